@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"skiff/cmd/internal/draw"
+	"skiff/cmd/internal/picture"
 	"skiff/rewrite"
 	"skiff/term"
 )
@@ -36,13 +36,13 @@ stubs. With -o, the file's extension picks the format. An SVG holds one term.`,
 	}
 }
 
-func (o *Options) format() draw.Format {
-	if o.Format == draw.Text {
+func (o *Options) format() picture.Format {
+	if o.Format == picture.Text {
 		switch extension(o.Output) {
 		case "svg":
-			return draw.SVG
+			return picture.SVG
 		case "dot", "gv":
-			return draw.DOT
+			return picture.DOT
 		}
 	}
 	return o.Format
@@ -54,32 +54,32 @@ func (w *worker) draw(t term.Term) error {
 		return err
 	}
 	format := w.opt.format()
-	picture := draw.Picture{Store: w.store, Term: t, DAG: w.opt.DAG, Depth: int(min(w.opt.Depth, 1<<30))}
+	p := picture.Picture{Store: w.store, Term: t, DAG: w.opt.DAG, Depth: int(min(w.opt.Depth, 1<<30))}
 	st := w.reducer.Trace(w.ctx, t, rewrite.Outer)
-	if picture.Redex, _, _ = st.Next(); picture.Redex.Term == term.None {
+	if p.Redex, _, _ = st.Next(); p.Redex.Term == term.None {
 		if _, _, err := st.Step(); err != nil { // the search stopped at a limit
 			return err
 		}
 	}
-	picture.Spell = func(sym term.Symbol) string {
+	p.Spell = func(sym term.Symbol) string {
 		if plain, _ := w.env.Resolve(sym.Name); plain == sym {
 			return sym.Name
 		}
 		return sym.Qualified()
 	}
 	if w.opt.structured() {
-		return w.result(form{write: func(out io.Writer) error { return picture.Write(out, format) }}, "")
+		return w.result(form{write: func(out io.Writer) error { return p.Write(out, format) }}, "")
 	}
 	if w.out.terminal && w.console.Colour {
-		picture.Mark = func(text string) string { return w.paint(redex, text) }
+		p.Mark = func(text string) string { return w.paint(redex, text) }
 	}
 	if w.documents++; w.documents > 1 {
-		if format == draw.SVG {
+		if format == picture.SVG {
 			return errors.New("an SVG holds one term, and this is another; draw it by itself")
 		}
 		if _, err := w.WriteString("\n"); err != nil {
 			return err
 		}
 	}
-	return picture.Write(w, format)
+	return p.Write(w, format)
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"skiff/cmd/internal/draw"
+	"skiff/cmd/internal/picture"
 	"skiff/parser"
 	"skiff/rewrite"
 )
@@ -40,7 +40,7 @@ type Options struct {
 	Basis                               string
 
 	DAG    bool
-	Format draw.Format
+	Format picture.Format
 	Depth  uint
 
 	Witness, BFile, Full bool

@@ -6,8 +6,9 @@ import (
 	"math/big"
 	"slices"
 
-	"skiff/cmd/internal/draw"
+	"skiff/cmd/internal/chart"
 	"skiff/cmd/internal/outfile"
+	plotter "skiff/cmd/internal/plot"
 	"skiff/flatten/tower"
 	"skiff/rewrite"
 	"skiff/term"
@@ -15,7 +16,7 @@ import (
 
 // A plot gathers what --plot shows, in the order of the input.
 type plot struct {
-	draw.Plot
+	chart.Chart
 	terms   int // how many have been offered
 	dropped bool
 }
@@ -24,19 +25,19 @@ type plot struct {
 const maxPlotted = 24
 
 // series returns the series of that name, or nil if there is no room for another.
-func (p *plot) series(name string) *draw.Series {
-	i := slices.IndexFunc(p.Series, func(s draw.Series) bool { return s.Name == name })
+func (p *plot) series(name string) *chart.Series {
+	i := slices.IndexFunc(p.Series, func(s chart.Series) bool { return s.Name == name })
 	if i < 0 {
 		if i = len(p.Series); i == maxPlotted {
 			p.dropped = true
 			return nil
 		}
-		p.Series = append(p.Series, draw.Series{Name: name})
+		p.Series = append(p.Series, chart.Series{Name: name})
 	}
 	return &p.Series[i]
 }
 
-func (p *plot) add(name string, x float64, y draw.Value) {
+func (p *plot) add(name string, x float64, y chart.Value) {
 	if s := p.series(name); s != nil {
 		s.X, s.Y = append(s.X, x), append(s.Y, y)
 	}
@@ -53,7 +54,7 @@ func (j *job) writePlot() error {
 		j.console.tell("skiff: the plot has room for the first " + decimal(maxPlotted) + " terms only")
 	}
 	return fileError("write", j.opt.Plot, outfile.Write(j.opt.Plot, func(out io.Writer) error {
-		return j.plot.Write(out, extension(j.opt.Plot))
+		return plotter.Write(out, j.plot.Chart, extension(j.opt.Plot))
 	}))
 }
 
@@ -72,21 +73,21 @@ func (w *worker) plotSteps(t term.Term, steps uint64) {
 		if p.terms++; !byNumeral {
 			n, p.XLabel = uint64(p.terms), "term"
 		}
-		p.add(name, float64(n), draw.Value{Top: float64(steps)})
+		p.add(name, float64(n), chart.Value{Top: float64(steps)})
 	})
 }
 
 // A curve is the size of a term at each step. Past maxPoints it keeps the
 // highest of each stretch of steps.
 type curve struct {
-	draw.Series
+	chart.Series
 	stretch uint64
 }
 
 const maxPoints = 1 << 16
 
 func (w *worker) plotCurve(t term.Term) (c *curve, done func()) {
-	c, p := &curve{Series: draw.Series{Name: w.store.Brief(t)}, stretch: 1}, &w.plot
+	c, p := &curve{Series: chart.Series{Name: w.store.Brief(t)}, stretch: 1}, &w.plot
 	if w.opt.Strategy != rewrite.Outer {
 		c.Name = w.opt.Strategy.String() + ": " + c.Name
 	}
@@ -101,10 +102,10 @@ func (w *worker) plotCurve(t term.Term) (c *curve, done func()) {
 }
 
 func (c *curve) add(step uint64, size *big.Int) {
-	y := draw.Value{}
+	y := chart.Value{}
 	if y.Top, _ = size.Float64(); math.IsInf(y.Top, 0) {
 		top, _ := new(big.Int).Rsh(size, uint(size.BitLen()-64)).Float64()
-		y = draw.Value{Height: 1, Top: math.Log10(top) + float64(size.BitLen()-64)*math.Log10(2)}
+		y = chart.Value{Height: 1, Top: math.Log10(top) + float64(size.BitLen()-64)*math.Log10(2)}
 	}
 	c.keep(float64(step), y)
 	if len(c.X) > maxPoints {
@@ -116,7 +117,7 @@ func (c *curve) add(step uint64, size *big.Int) {
 	}
 }
 
-func (c *curve) keep(x float64, y draw.Value) {
+func (c *curve) keep(x float64, y chart.Value) {
 	last := len(c.X) - 1
 	if last < 0 || uint64(c.X[last])/c.stretch != uint64(x)/c.stretch {
 		c.X, c.Y = append(c.X, x), append(c.Y, y)
@@ -134,8 +135,8 @@ func (w *worker) plotFlatteners(t term.Term, flat tower.Number, postfix, compact
 		}
 		p.Title, p.YLabel, p.Groups = "Size of the flat form", "symbols", append(p.Groups, name)
 		p.add("flatten", 0, value)
-		p.add("postfix", 0, draw.Value{Top: float64(postfix)})
-		p.add("postfix --compact", 0, draw.Value{Top: float64(compact)})
+		p.add("postfix", 0, chart.Value{Top: float64(postfix)})
+		p.add("postfix --compact", 0, chart.Value{Top: float64(compact)})
 	})
 }
 
@@ -145,7 +146,7 @@ func (j *job) plotBiggest(n int, size tower.Number) {
 	p.add("", float64(n), towerValue(size))
 }
 
-func towerValue(n tower.Number) draw.Value {
+func towerValue(n tower.Number) chart.Value {
 	height, top := n.Iterated()
-	return draw.Value{Height: height, Top: top}
+	return chart.Value{Height: height, Top: top}
 }

@@ -1,4 +1,4 @@
-package draw
+package plot
 
 import (
 	"cmp"
@@ -9,10 +9,12 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"skiff/cmd/internal/chart"
 )
 
 func grid() *plotter.Grid {
-	line := draw.LineStyle{Color: rgb(stubFill), Width: 0.75}
+	line := draw.LineStyle{Color: rgb(gridColour), Width: 0.75}
 	return &plotter.Grid{Vertical: line, Horizontal: line}
 }
 
@@ -26,22 +28,22 @@ func (s *sheet) addLines(p *plot.Plot) {
 	sc := s.valueAxis(&p.Y, s.canvas.Size().Y-50)
 	least, most, whole := math.Inf(1), math.Inf(-1), true
 	var marks []plot.Plotter
-	for i, series := range slices.Backward(s.Series) { // so that the first is on top
+	for i, series := range slices.Backward(s.chart.Series) { // so that the first is on top
 		points := make(plotter.XYs, len(series.Y))
 		for j, v := range series.Y {
 			x := float64(j + 1)
-			if len(s.Groups) == 0 {
+			if len(s.chart.Groups) == 0 {
 				x = series.X[j]
 			}
-			points[j] = plotter.XY{X: x, Y: sc.at(v)}
+			points[j] = plotter.XY{X: x, Y: sc.at(value(v))}
 			least, most, whole = min(least, x), max(most, x), whole && x == math.Trunc(x)
 		}
 		slices.SortStableFunc(points, func(a, b plotter.XY) int { return cmp.Compare(a.X, b.X) })
-		points = thin(points, min(maxBuckets, maxPoints/2/len(s.Series)+1))
-		if len(s.Groups) == 0 && len(points) > 1 {
+		points = thin(points, min(maxBuckets, maxPoints/2/len(s.chart.Series)+1))
+		if len(s.chart.Groups) == 0 && len(points) > 1 {
 			marks = append(marks, &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: colour(i), Width: 1.5}})
 		}
-		if len(s.Groups) > 0 || len(points) == 1 || len(series.Y) <= maxMarked && i < len(palette()) {
+		if len(s.chart.Groups) > 0 || len(points) == 1 || len(series.Y) <= maxMarked && i < len(palette()) {
 			marks = append(marks, &plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: colour(i), Radius: 2.5, Shape: draw.CircleGlyph{}}})
 		}
 	}
@@ -56,7 +58,7 @@ func (s *sheet) addLines(p *plot.Plot) {
 		p.X.Min, p.X.Max = least, most
 		p.X.Tick.Marker = plot.ConstantTicks(slices.DeleteFunc(ticks, func(t plot.Tick) bool { return t.Value < least || t.Value > most }))
 	}
-	p.X.Label.Text = s.fit(s.XLabel, p.X.Label.TextStyle, plotWidth*0.7)
+	p.X.Label.Text = s.fit(s.chart.XLabel, p.X.Label.TextStyle, plotWidth*0.7)
 }
 
 // thin keeps the two ends, and the lowest and highest point of each of so
@@ -87,20 +89,20 @@ func (s *sheet) addBars(p *plot.Plot) {
 	p.X.Tick.Label.YAlign -= 0.25 // clear of the ticks, superscripts and all
 	p.Y.Tick.Label.Handler = style(textSize, false).Handler
 	p.Y.Tick.Length, p.Y.Width = 0, 0
-	p.Y.Label.Text = s.fit(s.XLabel, p.Y.Label.TextStyle, s.canvas.Size().Y-60)
+	p.Y.Label.Text = s.fit(s.chart.XLabel, p.Y.Label.TextStyle, s.canvas.Size().Y-60)
 	var names plot.ConstantTicks
-	for i, name := range s.Groups {
+	for i, name := range s.chart.Groups {
 		names = append(names, plot.Tick{Value: float64(-i), Label: s.fit(name, p.Y.Tick.Label, plotWidth*0.28)})
 	}
 	lines := grid()
 	lines.Horizontal.Color = nil
-	p.Add(lines, bars{s.Series, sc})
-	p.Y.Min, p.Y.Max, p.Y.Tick.Marker = 0.5-float64(len(s.Groups)), 0.5, names
+	p.Add(lines, bars{s.chart.Series, sc})
+	p.Y.Min, p.Y.Max, p.Y.Tick.Marker = 0.5-float64(len(s.chart.Groups)), 0.5, names
 }
 
 // bars is a plot.Plotter for groups of bars, each with its value at its end.
 type bars struct {
-	series []Series
+	series []chart.Series
 	scale  scale
 }
 
@@ -115,10 +117,10 @@ func (b bars) Plot(c draw.Canvas, p *plot.Plot) {
 	for i, series := range b.series {
 		for group, v := range series.Y {
 			middle := y(float64(-group)) + height*(vg.Length(len(b.series)-1)/2-vg.Length(i))
-			end := max(x(b.scale.at(v)), x(0)+1)
+			end := max(x(b.scale.at(value(v))), x(0)+1)
 			c.SetColor(colour(i))
 			c.Fill(vg.Rectangle{Min: vg.Point{X: x(0), Y: middle - 0.44*height}, Max: vg.Point{X: end, Y: middle + 0.44*height}}.Path())
-			c.FillText(style(valueSize, true), vg.Point{X: end + valueGap, Y: middle - 0.45*valueSize}, v.String())
+			c.FillText(style(valueSize, true), vg.Point{X: end + valueGap, Y: middle - 0.45*valueSize}, value(v).String())
 		}
 	}
 }
@@ -128,7 +130,7 @@ func (b bars) GlyphBoxes(p *plot.Plot) (boxes []plot.GlyphBox) {
 	var widest vg.Length
 	for _, series := range b.series {
 		for _, v := range series.Y {
-			widest = max(widest, style(valueSize, true).Width(v.String()))
+			widest = max(widest, style(valueSize, true).Width(value(v).String()))
 		}
 	}
 	return []plot.GlyphBox{{X: 1, Rectangle: vg.Rectangle{Max: vg.Point{X: valueGap + widest}}}}

@@ -1,7 +1,6 @@
-package draw
+package picture
 
 import (
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -9,10 +8,11 @@ import (
 	"os"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
+	"skiff/cmd/internal/label"
+	"skiff/cmd/internal/svgtest"
 	"skiff/term"
 	"skiff/term/termtest"
 )
@@ -46,62 +46,6 @@ func written(t testing.TB, p Picture, f Format) string {
 	return out.String()
 }
 
-// An element is part of an SVG, with its text if it has any.
-type element struct {
-	name, text string
-	attr       map[string]string
-}
-
-func (e element) number(name string) float64 {
-	x, _ := strconv.ParseFloat(strings.TrimSuffix(e.attr[name], "pt"), 64)
-	return x
-}
-
-func parseSVG(t *testing.T, svg string) (elements []element, texts []string) {
-	t.Helper()
-	for d := xml.NewDecoder(strings.NewReader(svg)); ; {
-		token, err := d.Token()
-		if err == io.EOF {
-			return elements, texts
-		} else if err != nil {
-			t.Fatal(err)
-		}
-		if start, ok := token.(xml.StartElement); ok {
-			e := element{name: start.Name.Local, attr: map[string]string{}}
-			for _, a := range start.Attr {
-				e.attr[a.Name.Local] = a.Value
-			}
-			if e.name == "text" {
-				if err := d.DecodeElement(&e.text, &start); err != nil {
-					t.Fatal(err)
-				}
-				texts = append(texts, e.text)
-			}
-			elements = append(elements, e)
-		}
-	}
-}
-
-type box struct{ left, top, right, bottom float64 }
-
-func (b box) holds(c box) bool {
-	return b.left <= c.left && b.top <= c.top && c.right <= b.right && c.bottom <= b.bottom
-}
-
-func checkBoxes(t *testing.T, page box, boxes []box) {
-	t.Helper()
-	for i, b := range boxes {
-		if !page.holds(b) {
-			t.Fatalf("%v is clipped by %v", b, page)
-		}
-		for _, c := range boxes[:i] {
-			if b.left < c.right && c.left < b.right && b.top < c.bottom && c.top < b.bottom {
-				t.Fatalf("%v overlaps %v", b, c)
-			}
-		}
-	}
-}
-
 // randomPictures calls check on pictures with names of many widths.
 func randomPictures(check func(Picture)) {
 	s, r := term.NewStore(), rand.New(rand.NewPCG(1, 2))
@@ -115,35 +59,35 @@ func randomPictures(check func(Picture)) {
 
 func TestNothingOverlapsOrClips(t *testing.T) {
 	randomPictures(func(p Picture) {
-		elements, _ := parseSVG(t, written(t, p, SVG))
-		var page box
-		fmt.Sscan(elements[0].attr["viewBox"], &page.left, &page.top, &page.right, &page.bottom)
-		page.right, page.bottom = page.left+page.right, page.top+page.bottom
-		var shapes []box
+		elements, _ := svgtest.Parse(t, written(t, p, SVG))
+		var page svgtest.Box
+		fmt.Sscan(elements[0].Attr["viewBox"], &page.Left, &page.Top, &page.Right, &page.Bottom)
+		page.Right, page.Bottom = page.Left+page.Right, page.Top+page.Bottom
+		var shapes []svgtest.Box
 		for _, e := range elements {
-			switch x, y := e.number("x"), e.number("y"); e.name {
+			switch x, y := e.Number("x"), e.Number("y"); e.Name {
 			case "circle":
-				x, y, r := e.number("cx"), e.number("cy"), e.number("r")
-				shapes = append(shapes, box{x - r, y - r, x + r, y + r})
+				x, y, r := e.Number("cx"), e.Number("cy"), e.Number("r")
+				shapes = append(shapes, svgtest.Box{Left: x - r, Top: y - r, Right: x + r, Bottom: y + r})
 			case "rect":
-				shapes = append(shapes, box{x, y, x + e.number("width"), y + e.number("height")})
+				shapes = append(shapes, svgtest.Box{Left: x, Top: y, Right: x + e.Number("width"), Bottom: y + e.Number("height")})
 			case "polygon":
-				var b box
-				fmt.Sscanf(e.attr["points"], "%f,%f %f,%f %f,%f %f,", &x, &b.top, &b.right, &y, &x, &b.bottom, &b.left)
+				var b svgtest.Box
+				fmt.Sscanf(e.Attr["points"], "%f,%f %f,%f %f,%f %f,", &x, &b.Top, &b.Right, &y, &x, &b.Bottom, &b.Left)
 				shapes = append(shapes, b)
 			case "text":
-				size := e.number("font-size")
+				size := e.Number("font-size")
 				if size == 0 {
 					size = fontSize
 				}
-				half := float64(columns(e.text)) * size / 4
-				label := box{x - half, y - 0.75*size, x + half, y + 0.25*size}
-				if e.text != "function" && e.text != "argument" && !slices.ContainsFunc(shapes, func(b box) bool { return b.holds(label) }) {
-					t.Fatalf("%q spills out of its shape", e.text)
+				half := float64(label.Columns(e.Text)) * size / 4
+				ink := svgtest.Box{Left: x - half, Top: y - 0.75*size, Right: x + half, Bottom: y + 0.25*size}
+				if e.Text != "function" && e.Text != "argument" && !slices.ContainsFunc(shapes, func(b svgtest.Box) bool { return b.Holds(ink) }) {
+					t.Fatalf("%q spills out of its shape", e.Text)
 				}
 			}
 		}
-		checkBoxes(t, page, shapes)
+		svgtest.CheckBoxes(t, page, shapes)
 	})
 }
 
@@ -300,7 +244,7 @@ func TestNamesStayText(t *testing.T) {
 		"组合子αمرحبا":      {"组合子αمرحبا", `"组合子αمرحبا"`},
 	} {
 		p := Picture{Store: term.NewStore(), Term: term.S, Spell: func(term.Symbol) string { return name }}
-		if _, texts := parseSVG(t, written(t, p, SVG)); !slices.Equal(texts, want[:1]) {
+		if _, texts := svgtest.Parse(t, written(t, p, SVG)); !slices.Equal(texts, want[:1]) {
 			t.Errorf("SVG shows %q as %q", name, texts)
 		}
 		if got := written(t, p, Text); got != want[0]+"\n" {
@@ -308,21 +252,6 @@ func TestNamesStayText(t *testing.T) {
 		}
 		if got := written(t, p, DOT); !strings.Contains(got, "label="+want[1]+",") {
 			t.Errorf("DOT shows %q as\n%s", name, got)
-		}
-	}
-}
-
-func TestLabels(t *testing.T) {
-	for got, want := range map[string]string{
-		shorten("abcdefghijk", 7): "abcd…jk",
-		shorten("一二三四五六七八", 7):    "一二…八",
-		shorten("一", 1):           "…",
-		count(999):                "999",
-		count(1234567):            "1,234,567",
-		count(9_999_999_999_999):  "≈1.0e13",
-	} {
-		if got != want {
-			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

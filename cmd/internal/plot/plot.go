@@ -1,4 +1,6 @@
-package draw
+// Package plot draws charts as SVG or PNG. No other package imports gonum,
+// which would more than double the size of the program for the browser.
+package plot
 
 import (
 	"bytes"
@@ -6,7 +8,6 @@ import (
 	"image/color"
 	"io"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -16,24 +17,10 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgsvg"
+
+	"skiff/cmd/internal/chart"
+	"skiff/cmd/internal/label"
 )
-
-// A Series is one line, or one bar in each group.
-type Series struct {
-	Name string
-	X    []float64 // one for each Y; bars need none
-	Y    []Value
-}
-
-// A Plot shows series as lines. With Groups it shows them as bars side by
-// side, Y[i] in group i; more than 24 groups become dots over their numbers.
-type Plot struct {
-	Title  string
-	XLabel string // what X or the groups are
-	YLabel string // what the values are; the scale's name is added
-	Series []Series
-	Groups []string
-}
 
 // Lengths, in points.
 const (
@@ -44,29 +31,35 @@ const (
 	textSize   = 12
 )
 
+const (
+	inkColour  = "#1b2129"
+	axisColour = "#7d8794"
+	gridColour = "#e4e8ed"
+)
+
 const maxGroups = 24
 
-// Write writes the plot as "svg" or "png", on a white ground that suits any
+// Write draws c as "svg" or "png", on a white ground that suits any
 // page. It picks a linear, log or iterated-log scale.
-func (p Plot) Write(w io.Writer, format string) error {
-	if err := p.check(); err != nil {
+func Write(w io.Writer, c chart.Chart, format string) error {
+	if err := c.Check(); err != nil {
 		return err
 	}
 	height := vg.Length(plotHeight)
-	if p.hasBars() {
-		height = vg.Length(max(220, 150+len(p.Groups)*(len(p.Series)+1)*barHeight))
+	if hasBars(c) {
+		height = vg.Length(max(220, 150+len(c.Groups)*(len(c.Series)+1)*barHeight))
 	}
 	var out bytes.Buffer
 	switch format {
 	case "png":
-		c := vgimg.NewWith(vgimg.UseWH(plotWidth, height), vgimg.UseDPI(180))
-		sheet{p, draw.New(c), true}.draw()
-		_, err := vgimg.PngCanvas{Canvas: c}.WriteTo(w)
+		canvas := vgimg.NewWith(vgimg.UseWH(plotWidth, height), vgimg.UseDPI(180))
+		sheet{c, draw.New(canvas), true}.draw()
+		_, err := vgimg.PngCanvas{Canvas: canvas}.WriteTo(w)
 		return err
 	case "svg":
-		c := vgsvg.New(plotWidth, height)
-		sheet{p, draw.New(c), false}.draw()
-		_, _ = c.WriteTo(&out) // a Buffer never fails
+		canvas := vgsvg.New(plotWidth, height)
+		sheet{c, draw.New(canvas), false}.draw()
+		_, _ = canvas.WriteTo(&out) // a Buffer never fails
 		// Few machines have the library's font, but Arial has its metrics.
 		const family = `style="font-family:Liberation Sans`
 		_, err := io.WriteString(w, strings.ReplaceAll(out.String(), family, family+",Arial,Helvetica,sans-serif"))
@@ -75,28 +68,11 @@ func (p Plot) Write(w io.Writer, format string) error {
 	return fmt.Errorf("cannot plot as %q: the formats are svg and png", format)
 }
 
-func (p Plot) hasBars() bool { return len(p.Groups) > 0 && len(p.Groups) <= maxGroups }
+func hasBars(c chart.Chart) bool { return len(c.Groups) > 0 && len(c.Groups) <= maxGroups }
 
-func (p Plot) check() error {
-	for _, s := range p.Series {
-		places := len(s.X)
-		if len(p.Groups) > 0 {
-			places = len(p.Groups)
-		}
-		if len(s.Y) != places {
-			return fmt.Errorf("series %q has %d values for %d places", s.Name, len(s.Y), places)
-		}
-		if slices.ContainsFunc(s.X, func(x float64) bool { return !(math.Abs(x) < 1e300) }) ||
-			slices.ContainsFunc(s.Y, func(v Value) bool { return v.Height < 0 || !(v.Top >= 0 && v.Top <= math.MaxFloat64) }) {
-			return fmt.Errorf("series %q has a value that cannot be plotted", s.Name)
-		}
-	}
-	return nil
-}
-
-// A sheet is a plot, with the part of its canvas that is still free.
+// A sheet is a chart, with the part of its canvas that is still free.
 type sheet struct {
-	Plot
+	chart  chart.Chart
 	canvas draw.Canvas
 	raster bool // no viewer will find the characters that the font lacks
 }
@@ -111,14 +87,14 @@ func (s sheet) draw() {
 	p := plot.New()
 	p.BackgroundColor = nil
 	for _, axis := range [...]*plot.Axis{&p.X, &p.Y} {
-		label, tick := style(textSize+1, false), style(textSize, true)
-		label.XAlign, label.YAlign = axis.Label.TextStyle.XAlign, axis.Label.TextStyle.YAlign
+		title, tick := style(textSize+1, false), style(textSize, true)
+		title.XAlign, title.YAlign = axis.Label.TextStyle.XAlign, axis.Label.TextStyle.YAlign
 		tick.XAlign, tick.YAlign = axis.Tick.Label.XAlign, axis.Tick.Label.YAlign
-		axis.Label.TextStyle, axis.Tick.Label = label, tick
+		axis.Label.TextStyle, axis.Tick.Label = title, tick
 		axis.Label.Padding, axis.Padding, axis.Tick.Length = 8, 6, 4
-		axis.Color, axis.Tick.Color = rgb(lineColour), rgb(lineColour)
+		axis.Color, axis.Tick.Color = rgb(axisColour), rgb(axisColour)
 	}
-	if s.hasBars() {
+	if hasBars(s.chart) {
 		s.addBars(p)
 	} else {
 		s.addLines(p)
@@ -131,7 +107,7 @@ func (s sheet) draw() {
 // fit makes a user's text safe to show in sty, within width.
 func (s sheet) fit(txt string, sty text.Style, width vg.Length) string {
 	const longest = 120
-	txt = shorten(txt, longest)
+	txt = label.Shorten(txt, longest)
 	if s.raster {
 		var spelt strings.Builder
 		for _, r := range txt {
@@ -144,19 +120,19 @@ func (s sheet) fit(txt string, sty text.Style, width vg.Length) string {
 		txt = spelt.String()
 	}
 	cut := txt
-	for most := min(columns(txt), longest); most > 1 && sty.Width(cut) > width; most-- {
-		cut = shorten(txt, most)
+	for most := min(label.Columns(txt), longest); most > 1 && sty.Width(cut) > width; most-- {
+		cut = label.Shorten(txt, most)
 	}
 	return cut
 }
 
 func (s *sheet) heading() {
-	if s.Title == "" {
+	if s.chart.Title == "" {
 		return
 	}
 	sty := style(17, false)
 	s.canvas.Max.Y -= 18
-	s.canvas.FillText(sty, vg.Point{X: s.canvas.Min.X, Y: s.canvas.Max.Y}, s.fit(s.Title, sty, s.canvas.Size().X))
+	s.canvas.FillText(sty, vg.Point{X: s.canvas.Min.X, Y: s.canvas.Max.Y}, s.fit(s.chart.Title, sty, s.canvas.Size().X))
 	s.canvas.Max.Y -= 6
 }
 
@@ -165,15 +141,15 @@ func (s *sheet) legend() {
 	const swatch, gap, row = 10, 18, 18
 	sty, left, width := style(textSize, false), s.canvas.Min.X, s.canvas.Size().X
 	x := left + width
-	for i, series := range s.Series[:min(len(s.Series), len(palette())+1)] {
+	for i, series := range s.chart.Series[:min(len(s.chart.Series), len(palette())+1)] {
 		name := series.Name
-		if more := len(s.Series) - i; i == len(palette()) && more > 1 {
-			name = count(uint64(more)) + " more"
+		if more := len(s.chart.Series) - i; i == len(palette()) && more > 1 {
+			name = label.Count(uint64(more)) + " more"
 		}
 		if name == "" {
 			continue
 		}
-		name = s.fit(name, sty, width/vg.Length(min(len(s.Series), 3))-swatch-gap-6)
+		name = s.fit(name, sty, width/vg.Length(min(len(s.chart.Series), 3))-swatch-gap-6)
 		if x+swatch+5+sty.Width(name) > left+width {
 			x, s.canvas.Max.Y = left, s.canvas.Max.Y-row
 		}
@@ -188,17 +164,17 @@ func (s *sheet) legend() {
 
 // valueAxis fits axis, which is about length long, to the values.
 func (s *sheet) valueAxis(axis *plot.Axis, length vg.Length) scale {
-	sc, most, whole := pickScale(s.Series), 0.0, true
-	for _, series := range s.Series {
+	sc, most, whole := pickScale(s.chart.Series), 0.0, true
+	for _, series := range s.chart.Series {
 		for _, v := range series.Y {
-			at := sc.at(v)
+			at := sc.at(value(v))
 			most, whole = max(most, at), whole && at == math.Trunc(at)
 		}
 	}
 	setTicks(axis, sc.ticks(most, whole))
 	axis.Label.Text = sc.String()
-	if sty, suffix := axis.Label.TextStyle, " ("+sc.String()+")"; s.YLabel != "" {
-		axis.Label.Text = s.fit(s.YLabel, sty, length-sty.Width(suffix)) + suffix
+	if sty, suffix := axis.Label.TextStyle, " ("+sc.String()+")"; s.chart.YLabel != "" {
+		axis.Label.Text = s.fit(s.chart.YLabel, sty, length-sty.Width(suffix)) + suffix
 	}
 	if sc == iterated && most > tallestSpelt {
 		s.canvas.FillText(style(valueSize, false), s.canvas.Min, "10↑↑n is a tower of n tens.")

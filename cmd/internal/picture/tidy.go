@@ -1,4 +1,4 @@
-package draw
+package picture
 
 // tidy places a tree in the manner of Reingold and Tilford, in linear time:
 // each application is midway between its parts, which are as close as they

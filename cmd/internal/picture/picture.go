@@ -1,6 +1,5 @@
-// Package draw makes pictures of terms, as text, SVG or DOT, and plots of
-// their sizes, as SVG or PNG.
-package draw
+// Package picture draws terms as trees and DAGs, in text, SVG or DOT.
+package picture
 
 import (
 	"bytes"
@@ -10,6 +9,7 @@ import (
 
 	"skiff/term"
 	"skiff/term/choice"
+	"skiff/term/limit"
 )
 
 // A Format is a way to write a Picture. *Format is a flag value.
@@ -48,6 +48,8 @@ type Picture struct {
 	// Mark colours a piece of the redex in Text. If it is nil, the redex's
 	// head is put in square brackets. Its lines are heavy either way.
 	Mark func(string) string
+	// Meter may stop the walks over a big term. It may be nil.
+	Meter *limit.Meter
 }
 
 const (
@@ -73,6 +75,9 @@ func (p Picture) Write(w io.Writer, f Format) error {
 		out.Reset()
 		fig, _ = p.unfold(pageDepth, pageNodes)
 		p.render(&out, fig, f)
+	}
+	if err := p.Meter.Poll(); err != nil {
+		return err
 	}
 	_, err := out.WriteTo(w)
 	return err

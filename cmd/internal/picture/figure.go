@@ -1,10 +1,11 @@
-package draw
+package picture
 
 import (
 	"cmp"
 	"math"
 	"slices"
 
+	"skiff/cmd/internal/label"
 	"skiff/term"
 )
 
@@ -107,7 +108,8 @@ func (fig figure) layers() []int {
 	return layer
 }
 
-// annotate labels the nodes, and marks the redex.
+// annotate labels the nodes, and marks the redex. If the meter stops it, the
+// figure is unfit to show.
 func (p Picture) annotate(fig figure) {
 	s := p.Store
 	var logs []float64
@@ -121,12 +123,12 @@ func (p Picture) annotate(fig figure) {
 			}
 			n.label, n.fill = names[n.term], fill(sym)
 		case n.kind == stub && s.Size(n.term) != term.Huge:
-			n.label = count(s.Size(n.term))
+			n.label = label.Count(s.Size(n.term))
 		case n.kind == stub:
 			if logs == nil {
-				logs = logSizes(s, p.Term)
+				logs = p.logSizes()
 			}
-			n.label = magnitude(logs[n.term])
+			n.label = label.Magnitude(logs[n.term])
 		}
 	}
 	switch {
@@ -147,16 +149,20 @@ func (p Picture) annotate(fig figure) {
 func (p Picture) name(sym term.Symbol) string {
 	const columns = 60
 	if p.Spell != nil {
-		return shorten(p.Spell(sym), columns)
+		return label.Shorten(p.Spell(sym), columns)
 	}
-	return shorten(sym.Name, columns)
+	return label.Shorten(sym.Name, columns)
 }
 
-// logSizes returns log10 of the size of each subterm of t. Exact sizes could
+// logSizes returns log10 of the size of each subterm. Exact sizes could
 // take quadratic time.
-func logSizes(s *term.Store, t term.Term) []float64 {
+func (p Picture) logSizes() []float64 {
+	s := p.Store
 	logs := make([]float64, s.Len())
-	for t := range s.Nodes(t) {
+	for t := range s.Nodes(p.Term) {
+		if p.Meter.Tick() != nil {
+			break
+		}
 		if fun, arg := s.Parts(t); fun != term.None {
 			big, small := max(logs[fun], logs[arg]), min(logs[fun], logs[arg])
 			logs[t] = big + math.Log10(1+math.Exp((small-big)*math.Ln10))
@@ -188,6 +194,9 @@ func (p Picture) findInDAG(fig figure) {
 	holds[p.Redex.Term] = true
 	if !slices.ContainsFunc(fig, func(n node) bool { return holds[n.term] }) {
 		for t := range p.Store.Nodes(p.Term) {
+			if p.Meter.Tick() != nil {
+				return
+			}
 			fun, arg := p.Store.Parts(t)
 			holds[t] = holds[t] || holds[fun] || holds[arg]
 		}

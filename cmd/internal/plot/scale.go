@@ -1,4 +1,4 @@
-package draw
+package plot
 
 import (
 	"fmt"
@@ -8,28 +8,28 @@ import (
 	"strings"
 
 	"gonum.org/v1/plot"
+
+	"skiff/cmd/internal/chart"
+	"skiff/cmd/internal/label"
 )
 
-// A Value is the number 10^10^…^Top, with Height tens. It is never negative.
-type Value struct {
-	Height int
-	Top    float64
-}
+// A value is a chart.Value, with the arithmetic that the scales need.
+type value chart.Value
 
 // lowest returns v with as few tens as a float64 allows.
-func (v Value) lowest() Value {
+func (v value) lowest() value {
 	for v.Height > 0 && v.Top < 308 {
-		v = Value{v.Height - 1, math.Pow(10, v.Top)}
+		v = value{v.Height - 1, math.Pow(10, v.Top)}
 	}
 	return v
 }
 
 // log returns log10 of v, which is +Inf if a float64 cannot hold it.
-func (v Value) log() float64 {
+func (v value) log() float64 {
 	if v.Height == 0 {
 		return math.Log10(v.Top)
 	}
-	if v = (Value{v.Height - 1, v.Top}).lowest(); v.Height == 0 {
+	if v = (value{v.Height - 1, v.Top}).lowest(); v.Height == 0 {
 		return v.Top
 	}
 	return math.Inf(1)
@@ -37,27 +37,27 @@ func (v Value) log() float64 {
 
 // slog returns the super-logarithm of v: 0 for 1, 1 for 10, 2 for 10^10, 3 for
 // 10^10^10, and in between, the last logarithm that it takes to get under 1.
-func (v Value) slog() float64 {
+func (v value) slog() float64 {
 	if v = v.lowest(); v.Top < 1 {
 		return v.Top - 1
 	}
 	for v.Top >= 1 {
-		v = Value{v.Height + 1, math.Log10(v.Top)}
+		v = value{v.Height + 1, math.Log10(v.Top)}
 	}
 	return float64(v.Height-1) + v.Top
 }
 
 // String writes v briefly, with ^ before each superscript.
-func (v Value) String() string {
+func (v value) String() string {
 	switch v = v.lowest(); {
 	case v.Height == 0 && v.Top < 1e7:
 		return number(math.Round(v.Top*1000) / 1000)
 	case v.log() < 1e7:
-		mantissa, exponent := scientific(v.log())
+		mantissa, exponent := label.Scientific(v.log())
 		return fmt.Sprintf("%.1f×10^%.0f", mantissa, exponent)
 	}
 	for v.Top >= 1e4 {
-		v = Value{v.Height + 1, math.Log10(v.Top)}
+		v = value{v.Height + 1, math.Log10(v.Top)}
 	}
 	if v.slog() > tallestSpelt {
 		return fmt.Sprintf("10↑↑%.1f", v.slog())
@@ -69,7 +69,7 @@ func (v Value) String() string {
 func number(x float64) string {
 	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'e', 14, 64), 64)
 	whole, fraction, _ := strings.Cut(strconv.FormatFloat(math.Abs(x), 'f', -1, 64), ".")
-	text := strings.TrimSuffix(commas(whole)+"."+fraction, ".")
+	text := strings.TrimSuffix(label.Commas(whole)+"."+fraction, ".")
 	if x < 0 {
 		return "−" + text
 	}
@@ -87,12 +87,12 @@ const (
 
 // pickScale returns the plainest scale on which the greatest value does not
 // flatten the others.
-func pickScale(series []Series) scale {
+func pickScale(series []chart.Series) scale {
 	var logs []float64
 	least, most := math.Inf(1), 0.0
 	for _, s := range series {
 		for i, v := range s.Y {
-			log := max(v.log(), 0)
+			log := max(value(v).log(), 0)
 			least, most = min(least, log), max(most, log)
 			if i%(len(s.Y)/1000+1) == 0 { // a sample will do for the median
 				logs = append(logs, log)
@@ -111,7 +111,7 @@ func pickScale(series []Series) scale {
 
 // at returns the position of v. Only the linear scale has a place for values
 // under 1; on the others they lie at 1.
-func (s scale) at(v Value) float64 {
+func (s scale) at(v value) float64 {
 	switch s {
 	case logarithmic:
 		return max(v.log(), 0)
@@ -151,7 +151,7 @@ func (s scale) ticks(most float64, whole bool) []plot.Tick {
 func towerTicks(most float64) []plot.Tick {
 	ticks := []plot.Tick{{Value: 0, Label: "1"}}
 	for i := 0; ticks[i].Value < most; i++ {
-		v := Value{i / 2, [...]float64{10, 100}[i%2]}
+		v := value{i / 2, [...]float64{10, 100}[i%2]}
 		ticks = append(ticks, plot.Tick{Value: v.slog(), Label: strings.Repeat("10^", v.Height) + number(v.Top)})
 	}
 	return ticks

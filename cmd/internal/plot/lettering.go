@@ -1,4 +1,4 @@
-package draw
+package plot
 
 import (
 	"strings"
@@ -6,6 +6,8 @@ import (
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
+
+	"skiff/cmd/internal/label"
 )
 
 func sans(size vg.Length) font.Font {
@@ -42,7 +44,7 @@ func (l lettering) set(txt string, fnt font.Font, put func(font.Face, vg.Point, 
 			if hasGlyph(r) {
 				return r
 			}
-			at.X += vg.Length(ems(r)) * fnt.Size
+			at.X += vg.Length(label.Ems(r)) * fnt.Size
 			return -1
 		}, level)
 		at.X += face.Width(known)

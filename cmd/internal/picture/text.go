@@ -1,10 +1,12 @@
-package draw
+package picture
 
 import (
 	"bytes"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"skiff/cmd/internal/label"
 )
 
 const (
@@ -26,14 +28,14 @@ func writeText(out *bytes.Buffer, fig figure, mark func(string) string) bool {
 }
 
 func (t typist) label(n node) string {
-	label := n.label
+	text := n.label
 	if n.kind == stub {
-		label = "(" + label + " symbols)"
+		text = "(" + text + " symbols)"
 	}
 	if n.head && t.mark == nil {
-		label = "[" + label + "]"
+		text = "[" + text + "]"
 	}
-	return label
+	return text
 }
 
 func (t typist) paint(text string, redex bool) string {
@@ -60,7 +62,7 @@ func (t typist) topDown() bool {
 		if n.uses > 1 || strings.ContainsFunc(n.label, rightToLeft) {
 			return false
 		}
-		reach[i] = columns(t.label(n)) / 2
+		reach[i] = label.Columns(t.label(n)) / 2
 	}
 	x, width := tidy(t.fig, reach, 2, 2)
 	if width >= pageColumns {
@@ -72,7 +74,7 @@ func (t typist) topDown() bool {
 		for _, i := range row {
 			n := t.fig[i]
 			text, start := t.paint(t.label(n), n.redex), x[i]-reach[i]
-			end := start + columns(t.label(n))
+			end := start + label.Columns(t.label(n))
 			if n.kind == application {
 				start, end, below = x[n.fun], x[n.arg]+1, append(below, n.fun, n.arg)
 				fork := func(left, bar, middle, right string) string {
@@ -103,23 +105,23 @@ func (t typist) outline() bool {
 		}
 		it := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
-		n, label := t.fig[it.node], t.label(t.fig[it.node])
+		n, text := t.fig[it.node], t.label(t.fig[it.node])
 		if it.nesting > maxNesting {
 			return false
 		}
 		cited := n.uses > 1 && n.kind != symbol && it.nesting > 0
 		if cited {
-			if label = tags[it.node]; label == "" {
-				label = "#" + strconv.Itoa(len(tags)+1)
-				tags[it.node] = label
-				queue = append(queue, item{it.node, 0, label + " = ", strings.Repeat(" ", len(label+" = "))})
+			if text = tags[it.node]; text == "" {
+				text = "#" + strconv.Itoa(len(tags)+1)
+				tags[it.node] = text
+				queue = append(queue, item{it.node, 0, text + " = ", strings.Repeat(" ", len(text+" = "))})
 			}
 		}
 		if cited || n.kind != application {
 			if it.nesting > 0 {
 				it.lead += " "
 			}
-			t.out.WriteString(it.lead + t.paint(label, n.redex) + "\n")
+			t.out.WriteString(it.lead + t.paint(text, n.redex) + "\n")
 			continue
 		}
 

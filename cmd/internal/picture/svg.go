@@ -1,4 +1,4 @@
-package draw
+package picture
 
 import (
 	"bytes"
@@ -6,6 +6,8 @@ import (
 	"html"
 	"math"
 	"slices"
+
+	"skiff/cmd/internal/label"
 )
 
 // Lengths, in pixels.
@@ -77,7 +79,7 @@ func writeSVG(out *bytes.Buffer, fig figure, dag bool) bool {
 func (n node) reach() int {
 	width := 0.0
 	for _, r := range n.label {
-		width += ems(r)
+		width += label.Ems(r)
 	}
 	switch {
 	case n.kind == application:
