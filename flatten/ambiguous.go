@@ -1,13 +1,16 @@
 package flatten
 
-import "skiff/term"
+import (
+	"skiff/term"
+	"skiff/term/limit"
+)
 
 // Ambiguous reports whether t holds an R or an F with all its arguments.
 // Reducing the flat form by those two rules fires that one too, and so gives a
 // term that is equal to t but not identical.
-func Ambiguous(s *term.Store, t term.Term) bool {
+func Ambiguous(m *limit.Meter, s *term.Store, t term.Term) (bool, error) {
 	found := false
-	term.Fold(s, t,
+	_, err := term.FoldWithin(m, s, t,
 		func(sym term.Term) (missing int8) {
 			switch sym {
 			case term.R:
@@ -21,5 +24,5 @@ func Ambiguous(s *term.Store, t term.Term) bool {
 			found = found || missing == 1
 			return max(missing-1, 0)
 		})
-	return found
+	return found, err
 }

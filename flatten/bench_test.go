@@ -43,15 +43,15 @@ func eachShape(b *testing.B, work func(*term.Store, term.Term)) {
 
 func BenchmarkSize(b *testing.B) {
 	var buf []byte
-	eachShape(b, func(s *term.Store, t term.Term) { buf = flatten.Size(s, t).Append(buf[:0]) })
+	eachShape(b, func(s *term.Store, t term.Term) { buf = must(flatten.Size(s, t).Append(nil, buf[:0])) })
 }
 
 func BenchmarkMagnitude(b *testing.B) {
 	eachShape(b, func(s *term.Store, t term.Term) {
 		size := flatten.Size(s, t)
-		size.Approx()
-		size.Digits()
-		size.Last()
+		must(size.Approx(nil))
+		must(size.Digits(nil))
+		must(size.Last(nil))
 	})
 }
 
@@ -67,7 +67,7 @@ func BenchmarkSizeBatch(b *testing.B) {
 			var buf []byte
 			for b.Loop() {
 				for i, t := range terms {
-					buf = flatten.Size(stores[i], t).Append(buf[:0])
+					buf = must(flatten.Size(stores[i], t).Append(nil, buf[:0]))
 				}
 			}
 			perSymbol(b, uint64(n*len(terms)))
@@ -105,7 +105,7 @@ func BenchmarkBiggest(b *testing.B) {
 			for b.Loop() {
 				records := biggest(b, n)
 				for i := range n {
-					buf = records.At(i + 1).Size.Append(buf[:0])
+					buf = must(records.At(i+1).Size.Append(nil, buf[:0]))
 				}
 			}
 		})

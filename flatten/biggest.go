@@ -7,6 +7,7 @@ import (
 
 	"skiff/flatten/tower"
 	"skiff/term"
+	"skiff/term/limit"
 )
 
 // MaxBiggest is the largest n that Biggest takes.
@@ -42,13 +43,23 @@ func (r Records) Witness(s *term.Store, n int) term.Term {
 // so each record is the maximum, over the splits, of the join of two earlier
 // ones. Every comparison is certain, or else Biggest fails.
 func Biggest(ctx context.Context, n int) (Records, error) {
+	return BiggestWithin(limit.Set{}.Meter(ctx, nil), n)
+}
+
+// BiggestWithin is Biggest under a meter.
+func BiggestWithin(m *limit.Meter, n int) (Records, error) {
 	if n < 1 || n > MaxBiggest {
 		return Records{}, fmt.Errorf("the number of symbols must be from 1 to %d, not %d", MaxBiggest, n)
 	}
+	// Each record keeps one node. The splits that lose, and then the text of a
+	// record, take as much again.
+	if err := m.Reserve(2 * int64(n) * tower.NodeBytes); err != nil {
+		return Records{}, err
+	}
 	r := Records{append(make([]Record, 1, n+1), Record{N: 1, Size: tower.New(1)})}
 	for len(r.byN) <= n {
-		if ctx.Err() != nil {
-			return Records{}, context.Cause(ctx)
+		if err := m.Spend(100); err != nil {
+			return Records{}, err
 		}
 		best, err := r.next()
 		if err != nil {

@@ -27,9 +27,9 @@ func TestBiggestCases(t *testing.T) {
 	for _, row := range termtest.Cases(t, "biggest") {
 		n, _ := strconv.Atoi(row[0])
 		size := records.At(n).Size
-		digits, _ := size.Digits()
-		first, _, _ := strings.Cut(strings.Replace(size.Approx(), ".", "", 1), "e")
-		for i, got := range []string{size.String(), digits, first, size.Last(), s.String(records.Witness(s, n))} {
+		digits := must(size.Digits(nil))
+		first, _, _ := strings.Cut(strings.Replace(must(size.Approx(nil)), ".", "", 1), "e")
+		for i, got := range []string{size.String(), digits, first, must(size.Last(nil)), s.String(records.Witness(s, n))} {
 			if want := row[i+1]; want != "" && got != want {
 				t.Errorf("N = %d: got %s, want %s", n, got, want)
 			}
@@ -80,7 +80,7 @@ func TestBiggestMagnitudes(t *testing.T) {
 		17:   "10^10^10^1.97e4",
 		1000: "(10^)^330 4.56e81",
 	} {
-		if got := records.At(n).Size.Approx(); got != want {
+		if got := must(records.At(n).Size.Approx(nil)); got != want {
 			t.Errorf("N = %d: about %s, want %s", n, got, want)
 		}
 	}
@@ -90,7 +90,7 @@ func TestBiggestMagnitudes(t *testing.T) {
 	if _, ok := records.At(12).Size.Decimal(1e7); ok {
 		t.Error("N = 12 should be refused in full")
 	}
-	if digits, ok := records.At(14).Size.Digits(); ok {
+	if digits := must(records.At(14).Size.Digits(nil)); digits != "" {
 		t.Errorf("N = 14 has a digit count too long to give, not %s", digits)
 	}
 }

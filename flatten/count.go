@@ -4,18 +4,19 @@ import (
 	"math/bits"
 
 	"skiff/term"
+	"skiff/term/limit"
 )
 
-// CountRuns returns the number of items in Runs(s, t), or term.Huge if that
+// CountRuns returns the number of items in Runs, or term.Huge if that
 // overflows, in time linear in the DAG.
-func CountRuns(s *term.Store, t term.Term) uint64 {
+func CountRuns(m *limit.Meter, s *term.Store, t term.Term) (uint64, error) {
 	// A flat form is its body and two more symbols: see spell. That of a
 	// symbol has no pen.
 	type form struct {
 		body      tally
 		pen, last term.Term
 	}
-	f := term.Fold(s, t,
+	f, err := term.FoldWithin(m, s, t,
 		func(c term.Term) form { return form{last: c} },
 		func(_ term.Term, a, b form) form {
 			var body tally
@@ -30,7 +31,7 @@ func CountRuns(s *term.Store, t term.Term) uint64 {
 			}
 			return form{body, a.last, b.last}
 		})
-	return f.body.add(f.pen).add(f.last).runs
+	return f.body.add(f.pen).add(f.last).runs, err
 }
 
 // A tally is what must be known of a row of symbols to count its runs, however

@@ -36,7 +36,7 @@ func TestUnflattenIsExactUnlessAmbiguous(t *testing.T) {
 			continue
 		}
 		got, err := reducer.Unflatten(t.Context(), s.Collect(flatten.Stream(s, in)))
-		if ambiguous := flatten.Ambiguous(s, in); err != nil || (got != in) != ambiguous {
+		if ambiguous := must(flatten.Ambiguous(nil, s, in)); err != nil || (got != in) != ambiguous {
 			t.Fatalf("%s: ambiguous %v, identical %v, error %v", s.String(in), ambiguous, got == in, err)
 		}
 	}

@@ -43,7 +43,7 @@ func checkAgainstModel(t *testing.T, s *term.Store, in term.Term) {
 		t.Fatalf("Stream(%s) differs from the rules", s.String(in))
 	}
 	runs := uint64(0)
-	for sym, count := range flatten.Runs(s, in) {
+	for sym, count := range flatten.Runs(nil, s, in) {
 		n := 1
 		for n < len(want) && want[n] == want[0] && (sym == term.R || sym == term.F) {
 			n++
@@ -53,7 +53,7 @@ func checkAgainstModel(t *testing.T, s *term.Store, in term.Term) {
 		}
 		want, runs = want[n:], runs+1
 	}
-	if got := flatten.CountRuns(s, in); got != runs || len(want) > 0 {
+	if got := must(flatten.CountRuns(nil, s, in)); got != runs || len(want) > 0 {
 		t.Fatalf("CountRuns(%s) = %d, but %d runs leave %d symbols", s.String(in), got, runs, len(want))
 	}
 }
@@ -92,7 +92,7 @@ func TestOwnRAndFMergeIntoRuns(t *testing.T) {
 func sumRuns(t *testing.T, s *term.Store, in term.Term) {
 	t.Helper()
 	sum, runs := new(big.Int), uint64(0)
-	for _, count := range flatten.Runs(s, in) {
+	for _, count := range flatten.Runs(nil, s, in) {
 		z, _ := count.Big(1 << 20)
 		sum.Add(sum, z)
 		runs++
@@ -100,7 +100,7 @@ func sumRuns(t *testing.T, s *term.Store, in term.Term) {
 	if want, _ := flatten.Size(s, in).Big(1 << 20); sum.Cmp(want) != 0 {
 		t.Errorf("the runs of %s do not add up to its size", s.Brief(in))
 	}
-	if got := flatten.CountRuns(s, in); got != runs {
+	if got := must(flatten.CountRuns(nil, s, in)); got != runs {
 		t.Errorf("CountRuns(%s) = %d, want %d", s.Brief(in), got, runs)
 	}
 }
@@ -111,15 +111,15 @@ func TestRunsAddUp(t *testing.T) {
 		sumRuns(t, s, records.Witness(s, n))
 	}
 	// The argument has 2^32 + 65 symbols, and nearly each gets an F.
-	if got := flatten.CountRuns(s, records.Witness(s, 12)); got < 1<<33 || got > 1<<33+200 {
+	if got := must(flatten.CountRuns(nil, s, records.Witness(s, 12))); got < 1<<33 || got > 1<<33+200 {
 		t.Errorf("the witness for 12 has %d runs, want just over 2^33", got)
 	}
-	if got := flatten.CountRuns(s, records.Witness(s, 13)); got != term.Huge {
+	if got := must(flatten.CountRuns(nil, s, records.Witness(s, 13))); got != term.Huge {
 		t.Errorf("the witness for 13 has %d runs, want Huge", got)
 	}
 	for range 3000 {
 		in := termtest.Random(s, r, 10+r.IntN(10), term.R, term.F, term.X)
-		if flatten.CountRuns(s, in) < 2000 {
+		if must(flatten.CountRuns(nil, s, in)) < 2000 {
 			sumRuns(t, s, in)
 		}
 	}
@@ -133,14 +133,14 @@ func TestRunOfTowerLength(t *testing.T) {
 	arg := nest(s, "F F (", ")", 100) // over 2^100 of F, then z
 	in := s.Apply(read(s, "x y z"), arg)
 	var symbols []string
-	for sym, count := range flatten.Runs(s, in) {
+	for sym, count := range flatten.Runs(nil, s, in) {
 		symbols = append(symbols, s.String(sym))
 		if want := tower.New(1).Lsh(flatten.Size(s, arg).Sub(1)).Sub(1); sym == term.R && count.String() != want.String() {
 			t.Errorf("R^(%v), want R^(%v)", count, want)
 		}
 	}
-	if got := strings.Join(symbols, " "); got != "R x F y F z z" || flatten.CountRuns(s, in) != 7 {
-		t.Errorf("got %s, counted as %d runs", got, flatten.CountRuns(s, in))
+	if got := strings.Join(symbols, " "); got != "R x F y F z z" || must(flatten.CountRuns(nil, s, in)) != 7 {
+		t.Errorf("got %s, counted as %d runs", got, must(flatten.CountRuns(nil, s, in)))
 	}
 }
 
@@ -155,7 +155,7 @@ func TestPublishedTrace(t *testing.T) {
 	}
 	s := term.NewStore()
 	var got []string
-	for line := range flatten.Trace(s, read(s, want[0])) {
+	for line := range flatten.Trace(nil, s, read(s, want[0])) {
 		got = append(got, s.String(line))
 	}
 	if !slices.Equal(got, want) {
@@ -168,7 +168,7 @@ func TestTraceAddsOneSymbolALineUntilFlat(t *testing.T) {
 	for n := 1; n <= 7; n++ {
 		for _, in := range termtest.All(s, n, term.X) {
 			in = distinct(s, in)
-			lines := slices.Collect(flatten.Trace(s, in))
+			lines := slices.Collect(flatten.Trace(nil, s, in))
 			for i, line := range lines {
 				if s.Size(line) != uint64(n+i) {
 					t.Fatalf("line %d for %s is %s", i, s.String(in), s.String(line))
@@ -188,7 +188,7 @@ func TestMillionDeep(t *testing.T) {
 	if got := s.Size(s.Collect(flatten.Stream(s, left))); got != n+4 {
 		t.Errorf("left: streamed %d symbols, want %d", got, n+4)
 	}
-	if got := len(slices.Collect(flatten.Trace(s, left))); got != 2 {
+	if got := len(slices.Collect(flatten.Trace(nil, s, left))); got != 2 {
 		t.Errorf("left: traced %d lines, want 2", got)
 	}
 
@@ -198,14 +198,14 @@ func TestMillionDeep(t *testing.T) {
 		t.Errorf("right: size %.40s, want 2^999999", got)
 	}
 	runs := uint64(0)
-	for range flatten.Runs(s, right) {
+	for range flatten.Runs(nil, s, right) {
 		runs++
 	}
-	if got := flatten.CountRuns(s, right); got != runs || runs != 2*n-2 {
+	if got := must(flatten.CountRuns(nil, s, right)); got != runs || runs != 2*n-2 {
 		t.Errorf("right: counted %d runs and got %d, want %d", got, runs, 2*n-2)
 	}
 	want := uint64(n)
-	for line := range flatten.Trace(s, right) {
+	for line := range flatten.Trace(nil, s, right) {
 		if s.Size(line) != want {
 			t.Errorf("right: a line has %d symbols, want %d", s.Size(line), want)
 		}
@@ -220,7 +220,7 @@ func TestSharedTerm(t *testing.T) {
 	for range 1000 {
 		in = s.Apply(in, in)
 	}
-	if flatten.Length(s, in) != term.Huge || flatten.CountRuns(s, in) != term.Huge {
+	if flatten.Length(s, in) != term.Huge || must(flatten.CountRuns(nil, s, in)) != term.Huge {
 		t.Error("2^1000 symbols should be Huge")
 	}
 	if got := len(flatten.Size(s, in).String()); got > 60*1000 {
@@ -264,9 +264,9 @@ func TestLengthNearTheWord(t *testing.T) {
 func TestStopsAnywhere(t *testing.T) {
 	s := term.NewStore()
 	in := read(s, "a b c (d (e f) g)")
-	for stop := range flatten.CountRuns(s, in) {
+	for stop := range must(flatten.CountRuns(nil, s, in)) {
 		seen := uint64(0)
-		for range flatten.Runs(s, in) {
+		for range flatten.Runs(nil, s, in) {
 			if seen++; seen > stop {
 				break
 			}
@@ -283,11 +283,11 @@ func TestAmbiguous(t *testing.T) {
 		"R": false, "R a b": false, "R a b c": true, "R a b c d": true, "F a b c": false, "F a b c d": true,
 		"x (y (R a b c))": true, "x R a b c": false, "x (R a) b c": false, "R (F a b c) (R a b)": false,
 	} {
-		if got := flatten.Ambiguous(s, read(s, text)); got != want {
+		if got := must(flatten.Ambiguous(nil, s, read(s, text))); got != want {
 			t.Errorf("Ambiguous(%s) = %v", text, got)
 		}
 	}
-	if own := termtest.Free(s, "R a b c"); flatten.Ambiguous(s, s.ApplyAll(own[0], own[1:]...)) {
+	if own := termtest.Free(s, "R a b c"); must(flatten.Ambiguous(nil, s, s.ApplyAll(own[0], own[1:]...))) {
 		t.Error("the user's own R is not Okasaki's")
 	}
 }

@@ -99,7 +99,7 @@ func read(s *term.Store, text string) term.Term {
 
 func runsText(s *term.Store, t term.Term) string {
 	var words []string
-	for sym, count := range flatten.Runs(s, t) {
+	for sym, count := range flatten.Runs(nil, s, t) {
 		word := s.String(sym)
 		if !count.Is(1) {
 			word += "^" + count.String()
@@ -113,4 +113,11 @@ func runsText(s *term.Store, t term.Term) string {
 // the text after.
 func nest(s *term.Store, before, after string, n int) term.Term {
 	return read(s, strings.Repeat(before, n)+"z"+strings.Repeat(after, n))
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }

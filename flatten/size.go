@@ -10,20 +10,39 @@ package flatten
 
 import (
 	"slices"
+	"unsafe"
 
 	"skiff/flatten/tower"
 	"skiff/term"
+	"skiff/term/limit"
 )
 
 // Size returns the number of symbols in the flat form of t, in time linear in
 // the DAG.
 func Size(s *term.Store, t term.Term) tower.Number {
+	size, _ := SizeWithin(nil, s, t) // no meter, so no error
+	return size
+}
+
+// SizeWithin is Size under a meter.
+func SizeWithin(m *limit.Meter, s *term.Store, t term.Term) (tower.Number, error) {
 	if t < 1<<12 && uint64(t)/4 < s.Size(t) {
-		return sweep(s, t)
+		return sweep(s, t), nil
 	}
-	return term.Fold(s, t,
+	var nodes int64 // about how many the sizes have taken
+	return term.FoldWithin(m, s, t,
 		func(term.Term) tower.Number { return tower.New(1) },
-		func(_ term.Term, m, n tower.Number) tower.Number { return join(m, n) })
+		func(_ term.Term, fun, arg tower.Number) tower.Number {
+			size := join(fun, arg)
+			if size.IsWord() || fun.Is(1) || arg.Is(1) {
+				return size
+			}
+			nodes++
+			if nodes%1024 == 0 {
+				_ = m.Reserve(nodes * (tower.NodeBytes + int64(unsafe.Sizeof(size)))) // the fold returns the error
+			}
+			return size
+		})
 }
 
 // sweep sizes every term of the store up to t. In a batch the store holds

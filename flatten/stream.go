@@ -6,6 +6,7 @@ import (
 
 	"skiff/flatten/tower"
 	"skiff/term"
+	"skiff/term/limit"
 )
 
 // Stream returns the flat form of t, whose Length must not be term.Huge. It
@@ -13,7 +14,7 @@ import (
 // one item, and no more memory than t does.
 func Stream(s *term.Store, t term.Term) term.Flat {
 	return func(yield func(term.Term, uint64) bool) {
-		spell(s, t, func(sym term.Term, count tower.Number) bool {
+		spell(nil, s, t, func(sym term.Term, count tower.Number) bool {
 			n, _ := count.Uint64()
 			return yield(sym, n)
 		})
@@ -22,11 +23,15 @@ func Stream(s *term.Store, t term.Term) term.Flat {
 
 // Runs returns the flat form of t as each maximal run of term.R or term.F with
 // its length, and each other symbol with a count of 1. CountRuns, which says
-// how many that makes, must not be term.Huge.
-func Runs(s *term.Store, t term.Term) iter.Seq2[term.Term, tower.Number] {
+// how many that makes, must not be term.Huge. If m stops it, it ends early,
+// and m.Err says why.
+func Runs(m *limit.Meter, s *term.Store, t term.Term) iter.Seq2[term.Term, tower.Number] {
 	return func(yield func(term.Term, tower.Number) bool) {
 		run, length := term.None, tower.Number{}
-		if spell(s, t, func(sym term.Term, count tower.Number) bool {
+		whole := spell(m, s, t, func(sym term.Term, count tower.Number) bool {
+			if m.Tick() != nil {
+				return false
+			}
 			if merges(run, sym) {
 				length = length.Add(count)
 				return true
@@ -34,7 +39,8 @@ func Runs(s *term.Store, t term.Term) iter.Seq2[term.Term, tower.Number] {
 			more := run == term.None || yield(run, length)
 			run, length = sym, count
 			return more
-		}) {
+		})
+		if whole {
 			yield(run, length)
 		}
 	}
@@ -59,7 +65,7 @@ type sink func(sym term.Term, count tower.Number) bool
 //	body(a b) = R[…R[body(a)]…] F F[body(b)] pen(a) pen(b), with n − 1 of R[]
 //
 // So nothing is ever copied: the brackets are carried down to the symbols.
-func spell(s *term.Store, t term.Term, out sink) bool {
+func spell(m *limit.Meter, s *term.Store, t term.Term, out sink) bool {
 	// Only functions and t itself are followed to their last symbol, and once
 	// each, so these walks never overlap.
 	last := func(t term.Term) term.Term {
@@ -86,7 +92,11 @@ func spell(s *term.Store, t term.Term, out sink) bool {
 	for len(todo) > 0 {
 		t, pad := todo[len(todo)-1].t, todo[len(todo)-1].pad
 		todo = todo[:len(todo)-1]
-		switch a, b := s.Parts(t); {
+		if m.Tick() != nil {
+			return false
+		}
+		a, b := s.Parts(t)
+		switch {
 		case s.IsSymbol(t):
 			if !pad.write(t, one, out) {
 				return false
@@ -102,7 +112,11 @@ func spell(s *term.Store, t term.Term, out sink) bool {
 			// Each nesting of this case within b raises the number of runs to
 			// a power of 2, so no symbol is measured more than a few times.
 			if s.Size(a) > 2 {
-				todo = append(todo, task{a, pad.within(term.R, Size(s, b).Sub(1))})
+				size, err := SizeWithin(m, s, b)
+				if err != nil {
+					return false
+				}
+				todo = append(todo, task{a, pad.within(term.R, size.Sub(1))})
 			}
 		}
 	}

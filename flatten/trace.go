@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"skiff/term"
+	"skiff/term/limit"
 )
 
 // Trace returns the derivation of the flat form of t: t, then the whole term
@@ -17,11 +18,12 @@ import (
 //	4  flatten(e1 c1 (e2 c2)) = flatten(F e1 e2 c1 c2)
 //	5  flatten(e1 e2)         = flatten(flatten(e1) flatten(e2))
 //
-// Each term costs time and store in proportion to its size, at most.
-func Trace(s *term.Store, t term.Term) iter.Seq[term.Term] {
+// Each term costs time and store in proportion to its size, at most. If m stops
+// the derivation, it ends early, and m.Err says why.
+func Trace(m *limit.Meter, s *term.Store, t term.Term) iter.Seq[term.Term] {
 	return func(yield func(term.Term) bool) {
 		d := derivation{s: s, focus: t}
-		for yield(d.whole()) && d.step() {
+		for m.Spend(len(d.around)) == nil && yield(d.whole()) && d.step(m) {
 		}
 	}
 }
@@ -55,8 +57,9 @@ func (d *derivation) whole() term.Term {
 }
 
 // step goes as far as the next use of rule 3 or 4, if there is one.
-func (d *derivation) step() bool {
-	for s := d.s; ; {
+func (d *derivation) step(m *limit.Meter) bool {
+	s := d.s
+	for m.Tick() == nil {
 		if s.IsSymbol(d.focus) {
 			if !d.resume() {
 				return false
@@ -79,6 +82,7 @@ func (d *derivation) step() bool {
 			d.focus, d.around = fun, append(d.around, hole{arg: arg, rule: 5})
 		}
 	}
+	return false
 }
 
 // resume goes up from a flat focus to the next flatten that rule 5 left to do.
@@ -90,7 +94,8 @@ func (d *derivation) resume() bool {
 			d.focus, d.around = h.arg, append(d.around, hole{fun: d.focus, rule: 5})
 			return true
 		}
-		if d.focus = h.fill(d.s, d.focus); h.rule == 5 {
+		d.focus = h.fill(d.s, d.focus)
+		if h.rule == 5 {
 			return true
 		}
 	}

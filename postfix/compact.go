@@ -4,6 +4,7 @@ import (
 	"math/big"
 
 	"skiff/term"
+	"skiff/term/limit"
 )
 
 // Compact returns code for t of at most twice its size: Start and the head,
@@ -58,12 +59,17 @@ func CompactLength(s *term.Store, t term.Term) uint64 {
 }
 
 // ExactCompactLength is CompactLength without its ceiling.
-func ExactCompactLength(s *term.Store, t term.Term) *big.Int {
-	length := s.ExactSize(t)
-	if core := encoded(s, t); !s.IsSymbol(core) {
-		length.Add(length, s.ExactSize(core))
+func ExactCompactLength(m *limit.Meter, s *term.Store, t term.Term) (*big.Int, error) {
+	length, err := s.ExactSizeWithin(m, t)
+	core := encoded(s, t)
+	if err != nil || s.IsSymbol(core) {
+		return length, err
 	}
-	return length
+	operators, err := s.ExactSizeWithin(m, core)
+	if err != nil {
+		return nil, err
+	}
+	return length.Add(length, operators), nil
 }
 
 // encoded returns the left part of t that Compact turns into code, or the head

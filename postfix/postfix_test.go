@@ -58,7 +58,7 @@ func roundTrip(t *testing.T, s *term.Store, in term.Term) {
 			t.Fatalf("%s(%s) = %s, which does not decode to it: %v", e.name, s.Brief(in), s.Brief(code), err)
 		}
 	}
-	if n := s.Size(in); postfix.Length(s, in) != 3*n+1 || postfix.CompactLength(s, in) > 2*n || postfix.ExactCompactLength(s, in).Uint64() != postfix.CompactLength(s, in) {
+	if n := s.Size(in); postfix.Length(s, in) != 3*n+1 || postfix.CompactLength(s, in) > 2*n || must(postfix.ExactCompactLength(nil, s, in)).Uint64() != postfix.CompactLength(s, in) {
 		t.Fatalf("the code for %s has the wrong length", s.Brief(in))
 	}
 }
@@ -103,7 +103,7 @@ func TestLengthsOfHugeTrees(t *testing.T) {
 	for depth := 1; depth <= 100; depth++ {
 		in = s.Apply(in, in)
 		want := new(big.Int).Lsh(big.NewInt(2), uint(depth))
-		if got := postfix.ExactCompactLength(s, in); depth > 1 && got.Cmp(want) != 0 {
+		if got := must(postfix.ExactCompactLength(nil, s, in)); depth > 1 && got.Cmp(want) != 0 {
 			t.Errorf("depth %d: exactly %v, want %v", depth, got, want)
 		}
 		long, short := uint64(term.Huge), uint64(term.Huge)
@@ -192,4 +192,11 @@ func BenchmarkDecode(b *testing.B) {
 			}
 		}
 	})
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }

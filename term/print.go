@@ -2,11 +2,12 @@ package term
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"iter"
 	"slices"
 	"strings"
+
+	"skiff/term/stream"
 )
 
 // A Flat is a term with no parentheses, as a stream: each symbol in turn,
@@ -187,19 +188,5 @@ func (s *Store) String(t Term) string {
 
 // Brief is String for messages: it cuts a term of any size to a line.
 func (s *Store) Brief(t Term) string {
-	const width = 72
-	var first firstWrite
-	_ = (&Printer{Store: s}).Print(&first, t) // firstWrite fails on purpose
-	if runes := []rune(string(first[:min(len(first), 4*width+4)])); len(runes) > width {
-		return string(runes[:width]) + "…"
-	}
-	return string(first)
-}
-
-// firstWrite keeps what is first written to it, and stops the writer.
-type firstWrite []byte
-
-func (f *firstWrite) Write(b []byte) (int, error) {
-	*f = b
-	return len(b), errors.ErrUnsupported
+	return stream.Brief(72, func(w io.Writer) error { return (&Printer{Store: s}).Print(w, t) })
 }

@@ -1,6 +1,9 @@
 // Package term holds combinator terms as an interned DAG, with the walks and
 // the printing that the other packages share. No walk recurses, so a term may
 // nest to any depth.
+//
+// Here and in the packages above, a function named ...Within does what its
+// namesake does, but stops with an error when its limit.Meter says so.
 package term
 
 import (
@@ -184,8 +187,15 @@ func (s *Store) ApplyAll(fun Term, args ...Term) Term {
 // IsSymbol reports whether t is a symbol and not an application.
 func (s *Store) IsSymbol(t Term) bool { return s.nodes[t].fun == None }
 
-// Symbol returns the symbol that t is. It must not be an application.
-func (s *Store) Symbol(t Term) Symbol { return s.symbols[s.nodes[t].arg] }
+// Symbol returns the symbol that t is. It panics if t is an application or
+// None, as an index out of range would: ask IsSymbol first.
+func (s *Store) Symbol(t Term) Symbol {
+	n := &s.nodes[t]
+	if n.fun != None || t == None {
+		panic("term: Symbol of a term that is not a symbol")
+	}
+	return s.symbols[n.arg]
+}
 
 // Parts returns the function and argument of t, or None twice for a symbol.
 func (s *Store) Parts(t Term) (fun, arg Term) {
@@ -196,7 +206,7 @@ func (s *Store) Parts(t Term) (fun, arg Term) {
 	return n.fun, n.arg
 }
 
-// Huge is the Size of every term too big for a uint64: see ExactSize.
+// Huge is the Size of every term too big for a uint64: see ExactSizeWithin.
 const Huge = math.MaxUint64
 
 // Size returns the number of symbols in t as a tree, in constant time.
@@ -266,7 +276,8 @@ func grow[T any](s []T) []T {
 // enter puts t in an empty slot of the table, which it keeps under half full.
 func (s *Store) enter(e *entry, hash uint32, t Term) Term {
 	*e = entry{hash, t}
-	if s.entries++; 2*s.entries > len(s.table) {
+	s.entries++
+	if 2*s.entries > len(s.table) {
 		s.rehash()
 	}
 	return t

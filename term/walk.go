@@ -2,8 +2,10 @@ package term
 
 import (
 	"iter"
-	"math/big"
 	"slices"
+	"unsafe"
+
+	"skiff/term/limit"
 )
 
 // Spine returns the head symbol of t, and appends its arguments to args, from
@@ -80,8 +82,20 @@ type visit struct {
 // postorder lists the distinct nodes of t, each after its parts. The caller
 // hands the list back to s.order when it is done, so that folds may nest.
 func (s *Store) postorder(t Term) []visit {
-	order := slices.Grow(s.order[:0], int(min(uint64(t), 2*min(s.Size(t), Huge/2))))
-	if s.order = nil; len(s.slots) <= int(t) {
+	order, _ := s.postorderWithin(nil, t) // no meter, so no error
+	return order
+}
+
+func (s *Store) postorderWithin(m *limit.Meter, t Term) ([]visit, error) {
+	most := int(min(uint64(t), 2*min(s.Size(t), Huge/2)))
+	if most > cap(s.order) {
+		if err := reserve[visit](m, most); err != nil {
+			return nil, err
+		}
+	}
+	order := slices.Grow(s.order[:0], most)
+	s.order = nil
+	if len(s.slots) <= int(t) {
 		s.slots = make([]uint32, cap(s.nodes))
 	}
 	// A slot counts only if the list points back, so none needs clearing.
@@ -105,8 +119,29 @@ func (s *Store) postorder(t Term) []visit {
 		slots[t] = uint32(len(order))
 		order = append(order, v)
 		stack = stack[:len(stack)-1]
+		if err := pace(m, len(order)); err != nil {
+			return nil, err
+		}
 	}
-	return order
+	return order, nil
+}
+
+// pace counts the turns of a tight loop on m, many at a time.
+func pace(m *limit.Meter, turn int) error {
+	const stride = 256
+	if turn%stride != stride-1 {
+		return nil
+	}
+	return m.Spend(stride)
+}
+
+// reserve asks m for the memory of a slice of n, unless that is too small to matter.
+func reserve[T any](m *limit.Meter, n int) error {
+	if n < 1<<12 {
+		return nil
+	}
+	var element T
+	return m.Reserve(int64(n) * int64(unsafe.Sizeof(element)))
 }
 
 // Nodes visits each distinct node of t once, after its parts.
@@ -131,17 +166,34 @@ func (s *Store) CountNodes(t Term) int {
 // Fold computes a value for each distinct node of t from those of its parts,
 // in time linear in the DAG. The functions may use the store freely.
 func Fold[T any](s *Store, t Term, leaf func(t Term) T, apply func(t Term, fun, arg T) T) T {
-	order := s.postorder(t)
+	value, _ := FoldWithin(nil, s, t, leaf, apply) // no meter, so no error
+	return value
+}
+
+// FoldWithin is Fold under a meter. If leaf or apply polls m and is refused,
+// the fold stops with that error.
+func FoldWithin[T any](m *limit.Meter, s *Store, t Term, leaf func(t Term) T, apply func(t Term, fun, arg T) T) (T, error) {
+	var none T
+	order, err := s.postorderWithin(m, t)
+	if err != nil {
+		return none, err
+	}
+	defer func() { s.order = order }()
+	if err := reserve[T](m, len(order)); err != nil {
+		return none, err
+	}
 	values := make([]T, len(order))
 	for i, v := range order {
+		if err := m.Tick(); err != nil {
+			return none, err
+		}
 		if s.IsSymbol(v.t) {
 			values[i] = leaf(v.t)
 		} else {
 			values[i] = apply(v.t, values[v.fun], values[v.arg])
 		}
 	}
-	s.order = order
-	return values[len(values)-1]
+	return values[len(values)-1], m.Err()
 }
 
 // Replace returns t with each symbol replaced by what leaf returns for it.
@@ -152,40 +204,4 @@ func (s *Store) Replace(t Term, leaf func(Term) Term) Term {
 		}
 		return s.Apply(fun, arg)
 	})
-}
-
-// ExactSize returns the number of symbols in t as a tree, however many.
-func (s *Store) ExactSize(t Term) *big.Int {
-	if s.Size(t) != Huge {
-		return new(big.Int).SetUint64(s.Size(t))
-	}
-	order := s.postorder(t)
-	s.order = order
-	// Sizes can be as long as the DAG is deep, so each is dropped after its
-	// last use: keeping them all would take quadratic memory.
-	lastUse := make([]int, len(order))
-	for i, v := range order {
-		lastUse[v.fun], lastUse[v.arg] = i, i
-	}
-	sizes := make([]*big.Int, len(order))
-	size := func(i uint32) *big.Int {
-		if sizes[i] == nil {
-			return new(big.Int).SetUint64(s.Size(order[i].t))
-		}
-		return sizes[i]
-	}
-	for i, v := range order {
-		if s.Size(v.t) != Huge {
-			continue
-		}
-		fun, arg := size(v.fun), size(v.arg)
-		sum := new(big.Int)
-		for _, part := range [...]uint32{v.fun, v.arg} {
-			if lastUse[part] == i && sizes[part] != nil {
-				sum, sizes[part] = sizes[part], nil
-			}
-		}
-		sizes[i] = sum.Add(fun, arg)
-	}
-	return sizes[len(order)-1]
 }

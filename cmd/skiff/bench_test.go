@@ -85,7 +85,7 @@ func tasks() []task {
 		}},
 		{"flatten --max-output=1000", "", func(_ context.Context, l library, s *term.Store, t term.Term) error {
 			if flatten.Length(s, t) > 1000 {
-				_, err := io.WriteString(io.Discard, flatten.Size(s, t).Approx())
+				_, err := flatten.Size(s, t).Approx(nil)
 				return err
 			}
 			return l.Flat(io.Discard, flatten.Stream(s, t))

@@ -3,6 +3,8 @@ package tower
 import (
 	"cmp"
 	"math"
+
+	"skiff/term/limit"
 )
 
 // Compare returns the sign of n − m, if it is certain. It is uncertain only
@@ -12,7 +14,8 @@ func (n Number) Compare(m Number) (sign int, certain bool) {
 	if n.x == m.x && n.shift == m.shift {
 		return cmp.Compare(n.add, m.add), true
 	}
-	switch i, j := n.interval(), m.interval(); {
+	i, j := n.interval(), m.interval()
+	switch {
 	case i.hi.less(j.lo):
 		return -1, true
 	case j.hi.less(i.lo):
@@ -43,7 +46,14 @@ func (outward) lshAdd(a, b, c interval) interval {
 }
 
 func (n Number) interval() interval {
-	known := func(x *node) interval { return *x.bounds }
+	_ = n.findBounds(nil) // no meter, so no error
+	return operand(outward{}, n, (*node).interval)
+}
+
+func (x *node) interval() interval { return *x.bounds }
+
+// findBounds gives bounds to each node of n that has none yet.
+func (n Number) findBounds(m *limit.Meter) error {
 	for stack := append(make([]*node, 0, 16), n.x); len(stack) > 0; {
 		x, height := stack[len(stack)-1], len(stack)
 		if x != nil && x.bounds == nil {
@@ -55,11 +65,14 @@ func (n Number) interval() interval {
 			if len(stack) > height {
 				continue
 			}
-			x.bounds = new(combine(outward{}, x, known))
+			if err := m.Spend(nodeTicks); err != nil {
+				return err
+			}
+			x.bounds = new(combine(outward{}, x, (*node).interval))
 		}
 		stack = stack[:height-1]
 	}
-	return operand(outward{}, n, known)
+	return nil
 }
 
 // A bound is 2^2^…^top, with height twos. Its top is below maxTop, and at
@@ -126,7 +139,8 @@ func (d direction) add(x, y bound) bound {
 
 func (d direction) log10(x bound) bound {
 	const log10of2 = math.Ln2 / math.Ln10
-	switch x = d.log2(x); x.height {
+	x = d.log2(x)
+	switch x.height {
 	case 0:
 		x.top *= log10of2
 	case 1:

@@ -19,10 +19,10 @@ func (exact) lshAdd(a, b, c *big.Int) *big.Int {
 // Big returns n as a big.Int, if it has at most maxBits bits. It refuses a
 // much bigger number at once.
 func (n Number) Big(maxBits int) (*big.Int, bool) {
-	if n.log() >= min(int64(maxBits), limit/4) {
+	if n.log() >= min(int64(maxBits), wordLimit/4) {
 		return nil, false
 	}
-	z := evaluate(exact{}, n)
+	z, _ := evaluate(nil, exact{}, n) // no meter, so no error
 	if z.BitLen() > maxBits {
 		return nil, false
 	}

@@ -4,22 +4,27 @@ import (
 	"fmt"
 	"math/big"
 	"math/bits"
+
+	"skiff/term/limit"
 )
 
 // shown is how many digits Last and Approx give.
 const shown = 20
 
 // Last returns the last 20 digits of n, or all of them if it has no more.
-func (n Number) Last() string {
+func (n Number) Last(m *limit.Meter) (string, error) {
 	if text, ok := n.Decimal(shown); ok {
-		return text
+		return text, nil
 	}
 	// The Chinese remainder theorem, with the inverse of 5^20 modulo 2^20.
 	const inverse = 967377
-	r := evaluate(modular{}, n)
+	r, err := evaluate(m, modular{}, n)
+	if err != nil {
+		return "", err
+	}
 	z := new(big.Int).SetUint64((r.twos - r.fives) * inverse % (1 << shown))
 	z.Mul(z, big.NewInt(fives)).Add(z, new(big.Int).SetUint64(r.fives))
-	return fmt.Sprintf("%0*d", shown, z)
+	return fmt.Sprintf("%0*d", shown, z), nil
 }
 
 const fives = 95367431640625 // 5^20

@@ -3,6 +3,8 @@ package tower
 import (
 	"math/big"
 	"sync"
+
+	"skiff/term/limit"
 )
 
 const (
@@ -14,19 +16,32 @@ const (
 )
 
 // leading returns up to 20 first digits of n, and the exponent of 10 that the
-// first stands for. It fails if that exponent is over MaxDigits digits long,
-// or if no digit is certain.
-func (n Number) leading() (digits string, exponent *big.Int, ok bool) {
+// first stands for. It returns no digits if that exponent is over MaxDigits
+// digits long, or if none is certain.
+func (n Number) leading(m *limit.Meter) (digits string, exponent *big.Int, err error) {
 	if text, ok := n.Decimal(MaxDigits); ok {
-		return text[:min(len(text), shown)], big.NewInt(int64(len(text) - 1)), true
+		return text[:min(len(text), shown)], big.NewInt(int64(len(text) - 1)), nil
+	}
+	if err := n.findBounds(m); err != nil {
+		return "", nil, err
 	}
 	if (bound{2, wideBits - 1}).less(n.interval().hi) {
-		return "", nil, false
+		return "", nil, nil
 	}
-	lo, exponent := floating{down}.decimal(n)
-	hi, hiExponent := floating{up}.decimal(n)
-	digits = commonPrefix(lo, hi)
-	return digits, exponent, digits != "" && exponent.Cmp(hiExponent) == 0 && len(exponent.String()) <= MaxDigits
+	lo, err := evaluate(m, floating{down}, n)
+	if err != nil {
+		return "", nil, err
+	}
+	hi, err := evaluate(m, floating{up}, n)
+	if err != nil {
+		return "", nil, err
+	}
+	loDigits, exponent := floating{down}.decimal(lo)
+	hiDigits, hiExponent := floating{up}.decimal(hi)
+	if exponent.Cmp(hiExponent) != 0 || len(exponent.String()) > MaxDigits {
+		return "", nil, nil
+	}
+	return commonPrefix(loDigits, hiDigits), exponent, nil
 }
 
 // A float is mant·2^exp, with an exponent of any length. It is exact, with an
@@ -74,10 +89,10 @@ func (f floating) align(x float, exp *big.Int) *big.Int {
 	return z
 }
 
-// decimal returns the first 20 digits of a bound on n, and the exponent of 10
+// decimal returns the first 20 digits of a bound on x, and the exponent of 10
 // that the first stands for.
-func (f floating) decimal(n Number) (digits string, exponent *big.Int) {
-	x, logs := evaluate(f, n), logarithms()
+func (f floating) decimal(x float) (digits string, exponent *big.Int) {
+	logs := logarithms()
 	// x is m·2^e, with m in [1, 2). Split e·ln 2 into exponent·ln 10 + rest.
 	e := big.NewInt(int64(x.mant.BitLen() - 1))
 	m := new(big.Int).Lsh(x.mant, fineBits)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"skiff/term/limit"
 )
 
 // Approx returns the magnitude of n. Its digits are truncated, never rounded,
@@ -13,13 +15,34 @@ import (
 //	1.7210191055309123083e19738 while the exponent has at most MaxDigits digits
 //	10^10^1.29e9                a tower
 //	(10^)^330 1.97e4            a tower of 330 tens
-func (n Number) Approx() string {
+func (n Number) Approx(m *limit.Meter) (string, error) {
 	if text, ok := n.Decimal(shown); ok {
-		return text
+		return text, nil
 	}
-	if digits, exponent, ok := n.leading(); ok {
-		return scientific(digits, exponent.String())
+	digits, exponent, err := n.leading(m)
+	switch {
+	case err != nil:
+		return "", err
+	case digits == "":
+		return n.tower(), nil
 	}
+	return scientific(digits, exponent.String()), nil
+}
+
+// Brief returns n for a message: exact up to 100 digits, else "about" and Approx.
+func (n Number) Brief(m *limit.Meter) (string, error) {
+	if text, ok := n.Decimal(100); ok {
+		return text, nil
+	}
+	approx, err := n.Approx(m)
+	if err != nil {
+		return "", err
+	}
+	return "about " + approx, nil
+}
+
+// tower writes n as a tower of tens.
+func (n Number) tower() string {
 	height, lo, hi := n.iterated()
 	tens := strings.Repeat("10^", min(height, 6))
 	if height > 6 {
@@ -36,16 +59,16 @@ func (n Number) Approx() string {
 }
 
 // Digits returns how many decimal digits n has, if that count is certain and
-// has at most MaxDigits digits itself.
-func (n Number) Digits() (string, bool) {
+// has at most MaxDigits digits itself. If not, it returns "".
+func (n Number) Digits(m *limit.Meter) (string, error) {
 	if text, ok := n.Decimal(shown); ok {
-		return strconv.Itoa(len(text)), true
+		return strconv.Itoa(len(text)), nil
 	}
-	_, exponent, ok := n.leading()
-	if !ok {
-		return "", false
+	digits, exponent, err := n.leading(m)
+	if digits == "" {
+		return "", err
 	}
-	return exponent.Add(exponent, exact{}.word(1)).String(), true
+	return exponent.Add(exponent, exact{}.word(1)).String(), nil
 }
 
 // Iterated says that n is about 10^10^…^top, with the fewest tens that leave

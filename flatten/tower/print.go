@@ -1,6 +1,10 @@
 package tower
 
-import "strconv"
+import (
+	"strconv"
+
+	"skiff/term/limit"
+)
 
 // MaxDigits is the length of the longest number that String writes in decimal.
 const MaxDigits = 1000
@@ -17,24 +21,34 @@ const maxDepth = 8
 //
 // The names run from a to z, then a1 to z1, and so on. Each is defined to the
 // right of all its uses.
-func (n Number) String() string { return string(n.Append(nil)) }
+func (n Number) String() string {
+	text, _ := n.Append(nil, nil) // no meter, so no error
+	return string(text)
+}
 
 // Append appends to buf what String returns.
-func (n Number) Append(buf []byte) []byte {
+func (n Number) Append(m *limit.Meter, buf []byte) ([]byte, error) {
 	if text, ok := n.appendDecimal(buf, MaxDigits); ok {
-		return text
+		return text, nil
 	}
-	p := printer(postorder(n.x, make([]visit, 0, 32)))
+	order, err := postorder(m, n.x, make([]visit, 0, 32))
+	if err != nil {
+		return buf, err
+	}
+	p := printer(order)
 	p.chooseNames()
 	buf = p.sum(buf, n)
 	separator := " where "
 	for i := len(p) - 1; i >= 0; i-- {
+		if err := m.Tick(); err != nil {
+			return buf, err
+		}
 		if v := &p[i]; v.name != 0 {
 			buf = append(appendName(append(buf, separator...), v.name), " = "...)
 			buf, separator = p.definition(buf, v.a, v.b, v.c, 0), ", "
 		}
 	}
-	return buf
+	return buf, nil
 }
 
 // A printer is the postorder of the expression that it writes. Its methods
@@ -65,7 +79,7 @@ func (p printer) sum(buf []byte, n Number) []byte {
 		return strconv.AppendInt(buf, n.add, 10)
 	}
 	name := p[x.slot].name
-	if name == 0 && (n.shift == 0 || x.c.Is(0) && x.b.add+n.shift < limit) {
+	if name == 0 && (n.shift == 0 || x.c.Is(0) && x.b.add+n.shift < wordLimit) {
 		return p.definition(buf, x.a, Number{x.b.x, x.b.shift, x.b.add + n.shift}, x.c, n.add)
 	}
 	if n.shift != 0 {
@@ -87,7 +101,7 @@ func (p printer) definition(buf []byte, a, b, c Number, add int64) []byte {
 	switch {
 	case c.x == nil:
 		return appendOffset(buf, c.add+add)
-	case c.add+add < limit:
+	case c.add+add < wordLimit:
 		c.add, add = c.add+add, 0
 	}
 	return appendOffset(p.sum(append(buf, " + "...), c), add)

@@ -157,7 +157,7 @@ func TestTextOfFlatSizes(t *testing.T) {
 		if got := evaluateText(t, text); got != digits {
 			t.Fatalf("%s has the size %.200s, which is %s and should be %s", s.Brief(in), text, got, digits)
 		}
-		if got, want := size.Last(), digits[max(len(digits)-20, 0):]; got != want {
+		if got, want := must(size.Last(nil)), digits[max(len(digits)-20, 0):]; got != want {
 			t.Errorf("%.200s ends in %s, want %s", text, got, want)
 		}
 		if len(text) > 1000+60*s.CountNodes(in) {

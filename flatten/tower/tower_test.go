@@ -21,7 +21,7 @@ type pair struct {
 }
 
 // randomPairs returns numbers that are built on one another, from words on
-// either side of each limit of the representation.
+// either side of each wordLimit of the representation.
 func randomPairs(r *rand.Rand, count int) []pair {
 	word := func(k uint64) pair { return pair{tower.New(k), new(big.Int).SetUint64(k)} }
 	pairs := []pair{word(0), word(1), word(2), word(r.Uint64()), word(r.Uint64() >> r.IntN(64)), word(1<<62 - 2 + r.Uint64N(4)), word(math.MaxUint64)}
@@ -68,11 +68,11 @@ func TestAgainstBig(t *testing.T) {
 			check("Uint64", !ok || k == p.z.Uint64(), true)
 			check("being in decimal", p.n.String() == text, len(text) <= tower.MaxDigits)
 			check("the text's value", evaluateText(t, p.n.String()), reduce(p.z).String())
-			check("Last", p.n.Last(), text[max(len(text)-20, 0):])
-			digits, _ := p.n.Digits()
+			check("Last", must(p.n.Last(nil)), text[max(len(text)-20, 0):])
+			digits := must(p.n.Digits(nil))
 			check("Digits", digits, strconv.Itoa(len(text)))
 			if len(text) > 20 {
-				check("Approx", p.n.Approx(), fmt.Sprintf("%s.%se%d", text[:1], text[1:20], len(text)-1))
+				check("Approx", must(p.n.Approx(nil)), fmt.Sprintf("%s.%se%d", text[:1], text[1:20], len(text)-1))
 			}
 			other := pairs[r.IntN(len(pairs))]
 			sign, certain := p.n.Compare(other.n)
@@ -100,10 +100,10 @@ func TestNearPowersOfTen(t *testing.T) {
 	}
 	// No first digit is certain here, so none may be guessed.
 	for _, n := range []tower.Number{powerOfTen(2000), powerOfTen(2000).Sub(1)} {
-		if digits, ok := n.Digits(); ok {
+		if digits := must(n.Digits(nil)); digits != "" {
 			t.Errorf("claimed %s digits", digits)
 		}
-		if got := n.Approx(); !strings.HasPrefix(got, "10^[1999.99") {
+		if got := must(n.Approx(nil)); !strings.HasPrefix(got, "10^[1999.99") {
 			t.Errorf("about %s", got)
 		}
 	}
@@ -112,10 +112,10 @@ func TestNearPowersOfTen(t *testing.T) {
 func TestLongestDigitCount(t *testing.T) {
 	// 2^(2^3323) has 6.3e999 digits, and 2^(2^3324) has twice as many.
 	one := tower.New(1)
-	if digits, _ := one.Lsh(pow2(3323)).Digits(); len(digits) != 1000 || !strings.HasPrefix(digits, "63") {
+	if digits := must(one.Lsh(pow2(3323)).Digits(nil)); len(digits) != 1000 || !strings.HasPrefix(digits, "63") {
 		t.Errorf("got %d digits: %.20s…", len(digits), digits)
 	}
-	if got := one.Lsh(pow2(3324)).Approx(); got != "10^10^1.00e3" {
+	if got := must(one.Lsh(pow2(3324)).Approx(nil)); got != "10^10^1.00e3" {
 		t.Errorf("about %.40s", got)
 	}
 }
@@ -177,4 +177,11 @@ func BenchmarkDecimal(b *testing.B) {
 	for b.Loop() {
 		n.Decimal(1e7)
 	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }

@@ -1,5 +1,7 @@
 package tower
 
+import "skiff/term/limit"
+
 // A visit is a node of an expression, with the number of references to it.
 type visit struct {
 	*node
@@ -11,13 +13,17 @@ type visit struct {
 
 // postorder lists the distinct nodes under root, each after its parts, in the
 // memory of order. A node's slot is then its place in the list.
-func postorder(root *node, order []visit) []visit {
+func postorder(m *limit.Meter, root *node, order []visit) ([]visit, error) {
 	order = order[:0]
 	// A slot counts only if the list points back, so none needs clearing.
 	seen := func(x *node) bool { return x == nil || x.slot < len(order) && order[x.slot].node == x }
 	stack := append(make([]*node, 0, 32), root)
 	for len(stack) > 0 {
-		switch x := stack[len(stack)-1]; {
+		if err := m.Tick(); err != nil {
+			return nil, err
+		}
+		x := stack[len(stack)-1]
+		switch {
 		case !seen(x.a.x):
 			stack = append(stack, x.a.x)
 		case !seen(x.b.x):
@@ -34,7 +40,7 @@ func postorder(root *node, order []visit) []visit {
 			order, stack = append(order, visit{node: x}), stack[:len(stack)-1]
 		}
 	}
-	return order
+	return order, nil
 }
 
 func (x *node) parts() [3]*node { return [...]*node{x.a.x, x.b.x, x.c.x} }
@@ -62,25 +68,35 @@ func combine[T any](ar arithmetic[T], x *node, value func(*node) T) T {
 	return ar.lshAdd(operand(ar, x.a, value), operand(ar, x.b, value), operand(ar, x.c, value))
 }
 
+// nodeTicks is the cost on a meter of the arithmetic for one node.
+const nodeTicks = 16
+
 // evaluate returns the value of n in ar.
-func evaluate[T any](ar arithmetic[T], n Number) T {
+func evaluate[T any](m *limit.Meter, ar arithmetic[T], n Number) (T, error) {
+	var none T
 	if n.x == nil {
-		return ar.word(n.add)
+		return ar.word(n.add), nil
 	}
-	order := postorder(n.x, make([]visit, 0, 8))
+	order, err := postorder(m, n.x, make([]visit, 0, 8))
+	if err != nil {
+		return none, err
+	}
 	values := make([]T, len(order))
 	// A value can be as long as the expression, so each is dropped after its
 	// last use: keeping them all would take quadratic memory.
 	take := func(x *node) T {
-		var dropped T
 		value := values[x.slot]
-		if order[x.slot].uses--; order[x.slot].uses == 0 {
-			values[x.slot] = dropped
+		order[x.slot].uses--
+		if order[x.slot].uses == 0 {
+			values[x.slot] = none
 		}
 		return value
 	}
 	for i, v := range order {
+		if err := m.Spend(nodeTicks); err != nil {
+			return none, err
+		}
 		values[i] = combine(ar, v.node, take)
 	}
-	return operand(ar, n, take)
+	return operand(ar, n, take), nil
 }

@@ -1,16 +1,26 @@
 package census
 
-import "math/big"
+import (
+	"math/big"
+
+	"skiff/term/limit"
+)
 
 // catalan returns (2n)! / (n! (n+1)!), the number of shapes with n
 // applications. It multiplies out the prime factors, which Legendre's formula
 // counts, because big.Int.Binomial takes quadratic time.
-func catalan(n int) *big.Int {
+func catalan(m *limit.Meter, n int) (*big.Int, error) {
+	if err := m.Reserve(4 * int64(n)); err != nil {
+		return nil, err
+	}
 	var factors []int64
 	composite := make([]bool, 2*n+1)
 	for p := 2; p <= 2*n; p++ {
 		if composite[p] {
 			continue
+		}
+		if err := m.Spend(2 * n / p); err != nil {
+			return nil, err
 		}
 		for multiple := 2 * p; multiple <= 2*n; multiple += p {
 			composite[multiple] = true
@@ -19,7 +29,7 @@ func catalan(n int) *big.Int {
 			factors = append(factors, int64(p))
 		}
 	}
-	return product(factors)
+	return product(m, factors)
 }
 
 // inFactorial returns how many times the prime p divides n!.
@@ -31,13 +41,20 @@ func inFactorial(p, n int) (times int) {
 }
 
 // product multiplies by halves, which keeps the operands of like length.
-func product(factors []int64) *big.Int {
+func product(m *limit.Meter, factors []int64) (*big.Int, error) {
 	switch len(factors) {
 	case 0:
-		return big.NewInt(1)
+		return big.NewInt(1), nil
 	case 1:
-		return big.NewInt(factors[0])
+		return big.NewInt(factors[0]), nil
 	}
-	left := product(factors[:len(factors)/2])
-	return left.Mul(left, product(factors[len(factors)/2:]))
+	left, err := product(m, factors[:len(factors)/2])
+	if err != nil {
+		return nil, err
+	}
+	right, err := product(m, factors[len(factors)/2:])
+	if err != nil {
+		return nil, err
+	}
+	return left.Mul(left, right), m.Spend(len(factors))
 }

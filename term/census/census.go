@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"skiff/term"
+	"skiff/term/limit"
 )
 
 const (
@@ -51,9 +52,12 @@ func New(n int, basis []term.Symbol) (*Census, error) {
 
 // Count returns the number of terms. It has about as many digits as a term
 // has symbols.
-func (c *Census) Count() *big.Int {
-	count := c.labellings()
-	return count.Mul(count, catalan(c.n-1))
+func (c *Census) Count(m *limit.Meter) (*big.Int, error) {
+	shapes, err := catalan(m, c.n-1)
+	if err != nil {
+		return nil, err
+	}
+	return shapes.Mul(shapes, c.labellings()), nil
 }
 
 // labellings returns the number of terms that have any one shape.
@@ -63,7 +67,8 @@ func (c *Census) labellings() *big.Int {
 
 // Shard yields share i, from 1, when the list is cut into `of` even shares.
 // It starts there without walking the others. It Resets s before each term.
-func (c *Census) Shard(s *term.Store, i, of int) (iter.Seq[term.Term], error) {
+// If m stops it, it ends early, and m.Err says why.
+func (c *Census) Shard(m *limit.Meter, s *term.Store, i, of int) (iter.Seq[term.Term], error) {
 	if err := checkShare(i, of); err != nil {
 		return nil, err
 	}
@@ -73,12 +78,20 @@ func (c *Census) Shard(s *term.Store, i, of int) (iter.Seq[term.Term], error) {
 		if c.n > MaxShardSize {
 			return nil, fmt.Errorf("cannot shard the list of all terms of more than %d symbols; a random sample can be sharded at any size", MaxShardSize)
 		}
-		first, length = share(c.Count(), i, of)
+		total, err := c.Count(m)
+		if err != nil {
+			return nil, err
+		}
+		first, length = share(total, i, of)
 	}
 	return func(yield func(term.Term) bool) {
-		code := c.unrank(first)
+		code, err := c.unrank(m, first)
+		if err != nil {
+			return
+		}
 		for range length {
-			if !yield(code.build(s)) || !code.next() {
+			t, err := code.build(m, s)
+			if err != nil || !yield(t) || !code.next() {
 				return
 			}
 		}
@@ -88,17 +101,24 @@ func (c *Census) Shard(s *term.Store, i, of int) (iter.Seq[term.Term], error) {
 // Random yields share i of `of` of a sample of count terms, each drawn
 // uniformly and independently in linear time. A term depends on nothing but
 // the census, the seed and its place in the sample, so the shares in order
-// are the whole sample. It Resets s before each term.
-func (c *Census) Random(s *term.Store, seed, count uint64, i, of int) (iter.Seq[term.Term], error) {
+// are the whole sample. It Resets s before each term. If m stops it, it ends
+// early, and m.Err says why.
+func (c *Census) Random(m *limit.Meter, s *term.Store, seed, count uint64, i, of int) (iter.Seq[term.Term], error) {
 	if err := checkShare(i, of); err != nil {
 		return nil, err
 	}
 	first, length := share(new(big.Int).SetUint64(count), i, of)
 	return func(yield func(term.Term) bool) {
-		code := c.first()
+		code, err := c.first(m)
+		if err != nil {
+			return
+		}
 		for k := range length {
-			code.randomize(stream(seed, first.Uint64()+k))
-			if !yield(code.build(s)) {
+			if code.randomize(m, stream(seed, first.Uint64()+k)) != nil {
+				return
+			}
+			t, err := code.build(m, s)
+			if err != nil || !yield(t) {
 				return
 			}
 		}

@@ -1,6 +1,8 @@
 package census_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"math"
@@ -12,6 +14,7 @@ import (
 
 	"skiff/term"
 	"skiff/term/census"
+	"skiff/term/limit"
 	"skiff/term/termtest"
 )
 
@@ -45,19 +48,19 @@ func texts(s *term.Store, terms iter.Seq[term.Term], most int) (list []string) {
 
 func shard(c *census.Census, i, of, most int) []string {
 	s := term.NewStore()
-	return texts(s, must(c.Shard(s, i, of)), most)
+	return texts(s, must(c.Shard(nil, s, i, of)), most)
 }
 
 func sample(c *census.Census, seed, count uint64, i, of int) []string {
 	s := term.NewStore()
-	return texts(s, must(c.Random(s, seed, count, i, of)), -1)
+	return texts(s, must(c.Random(nil, s, seed, count, i, of)), -1)
 }
 
 func Example() {
 	s := term.NewStore()
 	c, _ := census.New(4, []term.Symbol{s.Symbol(term.X)})
-	fmt.Println(c.Count())
-	terms, _ := c.Shard(s, 1, 1)
+	fmt.Println(must(c.Count(nil)))
+	terms, _ := c.Shard(nil, s, 1, 1)
 	for t := range terms {
 		fmt.Println(s.String(t))
 	}
@@ -81,8 +84,8 @@ func TestListsEveryTermOnce(t *testing.T) {
 			want, got := texts(s, slices.Values(termtest.All(s, n, atoms...)), -1), shard(c, 1, 1, -1)
 			slices.Sort(want)
 			slices.Sort(got)
-			if !slices.Equal(got, want) || c.Count().Int64() != int64(len(want)) {
-				t.Errorf("size %d over %s: listed %d and counted %d, want %d", n, letters, len(got), c.Count(), len(want))
+			if !slices.Equal(got, want) || must(c.Count(nil)).Int64() != int64(len(want)) {
+				t.Errorf("size %d over %s: listed %d and counted %d, want %d", n, letters, len(got), must(c.Count(nil)), len(want))
 			}
 		}
 	}
@@ -91,14 +94,14 @@ func TestListsEveryTermOnce(t *testing.T) {
 func TestCount(t *testing.T) {
 	for _, row := range termtest.Cases(t, "census") {
 		c := must(census.New(must(strconv.Atoi(row[0])), basis("SK")))
-		if listed := len(shard(c, 1, 1, -1)); c.Count().String() != row[1] || strconv.Itoa(listed) != row[1] {
-			t.Errorf("size %s: counted %d and listed %d, want %s", row[0], c.Count(), listed, row[1])
+		if listed := len(shard(c, 1, 1, -1)); must(c.Count(nil)).String() != row[1] || strconv.Itoa(listed) != row[1] {
+			t.Errorf("size %s: counted %d and listed %d, want %s", row[0], must(c.Count(nil)), listed, row[1])
 		}
 	}
 	for n := int64(1); n < 300; n++ {
 		want := new(big.Int).Binomial(2*n-2, n-1)
 		want.Lsh(want.Quo(want, big.NewInt(n)), uint(n))
-		if got := must(census.New(int(n), basis("SK"))).Count(); got.Cmp(want) != 0 {
+		if got := must(must(census.New(int(n), basis("SK"))).Count(nil)); got.Cmp(want) != 0 {
 			t.Errorf("size %d: counted %d, want %d", n, got, want)
 		}
 	}
@@ -158,9 +161,9 @@ func TestSharesPast64Bits(t *testing.T) {
 	s, c := term.NewStore(), must(census.New(90, basis("SK")))
 	for _, share := range [][2]int{{2, 3}, {500, 997}, {math.MaxInt32, math.MaxInt32}} {
 		want := big.NewInt(int64(share[0] - 1))
-		want.Quo(want.Mul(want, c.Count()), big.NewInt(int64(share[1])))
+		want.Quo(want.Mul(want, must(c.Count(nil))), big.NewInt(int64(share[1])))
 		seen := 0
-		for u := range must(c.Shard(s, share[0], share[1])) {
+		for u := range must(c.Shard(nil, s, share[0], share[1])) {
 			if got := rank(s, u); got.Cmp(want) != 0 {
 				t.Fatalf("term %d of share %v has rank %d, want %d", seen, share, got, want)
 			}
@@ -207,7 +210,7 @@ func TestSeedsKeepTheirMeaning(t *testing.T) {
 func TestMillionSymbols(t *testing.T) {
 	const n = 1_000_000
 	s, c := term.NewStore(), must(census.New(n, basis("SK")))
-	for _, terms := range []iter.Seq[term.Term]{must(c.Shard(s, 1, 1)), must(c.Random(s, 1, math.MaxUint64, 3, 3))} {
+	for _, terms := range []iter.Seq[term.Term]{must(c.Shard(nil, s, 1, 1)), must(c.Random(nil, s, 1, math.MaxUint64, 3, 3))} {
 		next, stop := iter.Pull(terms)
 		if u, _ := next(); s.Size(u) != n {
 			t.Errorf("got %d symbols", s.Size(u))
@@ -220,11 +223,11 @@ func TestRefusals(t *testing.T) {
 	refusal := func(n int, letters string, i, of int) error {
 		c, err := census.New(n, basis(letters))
 		if err == nil {
-			_, err = c.Shard(term.NewStore(), i, of)
+			_, err = c.Shard(nil, term.NewStore(), i, of)
 		}
 		return err
 	}
-	_, random := must(census.New(3, basis("S"))).Random(term.NewStore(), 1, 1, 1, 0)
+	_, random := must(census.New(3, basis("S"))).Random(nil, term.NewStore(), 1, 1, 1, 0)
 	for want, err := range map[string]error{
 		"not 0":         refusal(0, "SK", 1, 1),
 		"not 100000001": refusal(census.MaxSize+1, "SK", 1, 1),
@@ -253,13 +256,13 @@ func benchmark(b *testing.B, terms iter.Seq[term.Term]) {
 }
 
 func BenchmarkList(b *testing.B) {
-	benchmark(b, must(must(census.New(9, basis("SK"))).Shard(term.NewStore(), 1, 1)))
+	benchmark(b, must(must(census.New(9, basis("SK"))).Shard(nil, term.NewStore(), 1, 1)))
 }
 
 func BenchmarkRandom(b *testing.B) {
 	for _, n := range []int{9, 100_000, 1_000_000} {
 		b.Run(strconv.Itoa(n), func(b *testing.B) {
-			benchmark(b, must(must(census.New(n, basis("SK"))).Random(term.NewStore(), 1, math.MaxUint64, 1, 1)))
+			benchmark(b, must(must(census.New(n, basis("SK"))).Random(nil, term.NewStore(), 1, math.MaxUint64, 1, 1)))
 		})
 	}
 }
@@ -274,6 +277,21 @@ func BenchmarkStartShare(b *testing.B) {
 func BenchmarkCountMillion(b *testing.B) {
 	c := must(census.New(1_000_000, basis("SK")))
 	for b.Loop() {
-		c.Count()
+		must(c.Count(nil))
+	}
+}
+
+func TestStopsWhenCancelled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	c, s, m := must(census.New(100_000, basis("SK"))), term.NewStore(), limit.Set{}.Meter(ctx, nil)
+	if _, err := c.Count(m); !errors.Is(err, context.Canceled) {
+		t.Errorf("Count returned %v", err)
+	}
+	for _, terms := range []iter.Seq[term.Term]{must(c.Shard(m, s, 1, 1)), must(c.Random(m, s, 1, 1, 1, 1))} {
+		m.Restart(ctx, limit.Set{}, nil)
+		if got := texts(s, terms, 1); len(got) > 0 || !errors.Is(m.Err(), context.Canceled) {
+			t.Errorf("got %d terms and %v", len(got), m.Err())
+		}
 	}
 }

@@ -3,10 +3,12 @@ package census
 import (
 	"math/bits"
 	"slices"
+
+	"skiff/term/limit"
 )
 
 // randomize makes c a uniformly random term.
-func (c *code) randomize(r splitMix) {
+func (c *code) randomize(m *limit.Meter, r splitMix) error {
 	// Deal the applications to the symbols as stars between bars, so that
 	// every deal is as likely.
 	clear(c.opens)
@@ -15,13 +17,17 @@ func (c *code) randomize(r splitMix) {
 		star := int((r.below(uint64(stars+n-1-i)) - uint64(stars)) >> 63) // 1 or 0, without a branch
 		c.opens[i] += int32(star)
 		stars, i = stars-star, i+1-star
+		if err := m.Tick(); err != nil {
+			return err
+		}
 	}
 
 	// By the cycle lemma, just one of a deal's n rotations is a shape: the
 	// one that starts after its first lowest point.
 	start, height, lowest := 0, int32(0), int32(0)
 	for i, opens := range c.opens {
-		if height += opens - 1; height < lowest {
+		height += opens - 1
+		if height < lowest {
 			start, lowest = i+1, height
 		}
 	}
@@ -32,6 +38,7 @@ func (c *code) randomize(r splitMix) {
 	for i := range c.labels {
 		c.labels[i] = int32(r.below(uint64(len(c.basis))))
 	}
+	return m.Spend(n)
 }
 
 // A splitMix is the SplitMix64 generator of Steele, Lea and Flood. It is

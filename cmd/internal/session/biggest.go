@@ -53,7 +53,7 @@ func (j *job) biggest(args []string) error {
 		if last > flatten.MaxBiggest {
 			return failf(NoAnswer, "biggest derives values up to N = %d", flatten.MaxBiggest)
 		}
-		records, err = flatten.Biggest(w.ctx, last)
+		records, err = flatten.BiggestWithin(w.meter(), last)
 		return err
 	})
 	j.admit(0) // each row is longer than the last
@@ -81,10 +81,11 @@ func (j *job) biggest(args []string) error {
 }
 
 func tooLong(n int, size tower.Number, most int) string {
-	if digits, ok := size.Digits(); ok {
+	d := describe(size, "")
+	if digits := d.Digits; digits != "" {
 		return fmt.Sprintf("Biggest(%d), which has %s digits, over %d", n, digits, most)
 	}
-	return fmt.Sprintf("Biggest(%d), which is about %s", n, size.Approx())
+	return fmt.Sprintf("Biggest(%d), which is about %s", n, d.Approx)
 }
 
 func (w *worker) biggestRow(records flatten.Records, n int, exact string) error {

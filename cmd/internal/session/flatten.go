@@ -50,8 +50,7 @@ func (w *worker) flatten(t term.Term, kind parser.Kind) (form, error) {
 	if err != nil {
 		return form{}, err
 	}
-	room, runs := w.limits, w.opt.Runs
-	m, err := aside(w, func(s *term.Store) measure { return measureFlat(s, t, room, runs) })
+	m, err := measureFlat(w.meter(), w.store, t, w.opt.Runs)
 	if err != nil {
 		return form{}, err
 	}
@@ -92,18 +91,24 @@ type measure struct {
 	ambiguous bool
 }
 
-func measureFlat(s *term.Store, t term.Term, room limit.Set, runs bool) measure {
-	m := measure{length: flatten.Length(s, t), ambiguous: flatten.Ambiguous(s, t)}
-	if m.length == term.Huge || room.Fits(m.length) != nil {
-		size := flatten.Size(s, t)
-		if m.size, _ = size.Decimal(100); m.size == "" {
-			m.size = "about " + size.Approx()
-		}
+func (w *worker) meter() *limit.Meter { return w.limits.Meter(w.ctx, w.store.Bytes) }
+
+func measureFlat(meter *limit.Meter, s *term.Store, t term.Term, runs bool) (m measure, err error) {
+	size, err := flatten.SizeWithin(meter, s, t)
+	if err != nil {
+		return m, err
 	}
-	if runs || m.size != "" {
-		m.runs = flatten.CountRuns(s, t)
+	m.length, _ = size.Uint64()
+	if m.length == term.Huge || meter.Limits().Fits(m.length) != nil {
+		m.size, err = size.Brief(meter)
 	}
-	return m
+	if err == nil && (runs || m.size != "") {
+		m.runs, err = flatten.CountRuns(meter, s, t)
+	}
+	if err == nil {
+		m.ambiguous, err = flatten.Ambiguous(meter, s, t)
+	}
+	return m, err
 }
 
 func (w *worker) noteRedex() {
@@ -129,7 +134,8 @@ func (w *worker) derive(t term.Term) error {
 		held  int64
 		last  form
 	)
-	for t := range flatten.Trace(w.store, t) {
+	meter := w.meter()
+	for t := range flatten.Trace(meter, w.store, t) {
 		shown += w.store.Size(t)
 		err := w.limits.Fits(shown)
 		if err != nil {
@@ -148,7 +154,7 @@ func (w *worker) derive(t term.Term) error {
 			return err
 		}
 	}
-	return nil
+	return meter.Err()
 }
 
 func (w *worker) runsForm(t term.Term, m measure) (form, error) {
@@ -167,19 +173,23 @@ func (w *worker) runsForm(t term.Term, m measure) (form, error) {
 	}
 	return form{write: func(out io.Writer) error {
 		buf, space := bufio.NewWriterSize(out, int(min(runs*8, flushSize))), ""
-		for sym, n := range flatten.Runs(w.store, t) {
+		meter := w.meter()
+		for sym, n := range flatten.Runs(meter, w.store, t) {
 			text := append(append(buf.AvailableBuffer(), space...), w.writer.Spell(w.store.Symbol(sym), false)...)
 			if small, ok := n.Uint64(); !ok || small > 1 {
 				if digits, ok := n.Decimal(tower.MaxDigits); ok {
 					text = append(append(text, '^'), digits...)
 				} else {
-					text = append(n.Append(append(text, "^("...)), ')')
+					text = append(append(append(text, "^("...), n.String()...), ')')
 				}
 			}
 			if _, err := buf.Write(text); err != nil {
 				return err
 			}
 			space = " "
+		}
+		if meter.Err() != nil {
+			return meter.Err()
 		}
 		return buf.Flush()
 	}}, nil

@@ -34,8 +34,10 @@ func (w *worker) postfix(t term.Term, kind parser.Kind) (form, error) {
 	}
 	if w.opt.Compact {
 		length := postfix.CompactLength(w.store, t)
-		if length == w.store.Size(t) && flatten.Ambiguous(w.store, t) { // it is flat, and stays as it is
-			w.noteRedex()
+		if length == w.store.Size(t) { // it is flat, and stays as it is
+			if ambiguous, _ := flatten.Ambiguous(nil, w.store, t); ambiguous {
+				w.noteRedex()
+			}
 		}
 		return w.flatForm(t, flattener{postfix.CompactLength, postfix.Compact}, length)
 	}

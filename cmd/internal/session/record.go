@@ -49,8 +49,10 @@ type number struct {
 }
 
 func describe(n tower.Number, exact string) number {
-	digits, _ := n.Digits()
-	return number{exact, n.Approx(), digits, n.Last()}
+	digits, _ := n.Digits(nil)
+	approx, _ := n.Approx(nil)
+	last, _ := n.Last(nil)
+	return number{exact, approx, digits, last}
 }
 
 // record writes r. A failed write stops the job, which reports it.

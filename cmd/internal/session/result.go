@@ -30,7 +30,11 @@ func textForm(text string) form {
 // termForm refuses a term that is over the output limit, with its size.
 func (w *worker) termForm(t term.Term, to parser.Notation) (form, error) {
 	if err := w.limits.Fits(w.store.Size(t)); err != nil {
-		return form{}, fmt.Errorf("the result has %s symbols, which is %w", briefly(w.exactSize(t)), err)
+		size, stop := w.store.BriefSize(w.meter(), t)
+		if stop != nil {
+			return form{}, stop
+		}
+		return form{}, fmt.Errorf("the result has %s symbols, which is %w", size, err)
 	}
 	return form{w.store.Size(t), func(out io.Writer) error { return w.writer.Term(out, t, to) }}, nil
 }
@@ -40,14 +44,6 @@ func (w *worker) exactSize(t term.Term) string {
 		return decimal(size)
 	}
 	return w.store.ExactSize(t).String()
-}
-
-// briefly shortens a long decimal number, for a message.
-func briefly(decimal string) string {
-	if len(decimal) <= 100 {
-		return decimal
-	}
-	return fmt.Sprintf("about %s.%se%d", decimal[:1], decimal[1:3], len(decimal)-1)
 }
 
 // Write takes the statement's output, until the statement is stopped.

@@ -11,6 +11,7 @@ import (
 	"skiff/flatten/tower"
 	"skiff/postfix"
 	"skiff/term"
+	"skiff/term/limit"
 )
 
 func sizeCommand() *Command {
@@ -39,14 +40,18 @@ type tally struct {
 	text  []byte // flat, written out
 }
 
-func tallyOf(s *term.Store, t term.Term, spare []byte) tally {
-	c := tally{pure: true, flat: flatten.Size(s, t)}
+func tallyOf(m *limit.Meter, s *term.Store, t term.Term, spare []byte) (tally, error) {
+	flat, err := flatten.SizeWithin(m, s, t)
+	if err != nil {
+		return tally{}, err
+	}
+	c := tally{pure: true, flat: flat}
 	for node := range s.Nodes(t) {
 		c.nodes++
 		c.pure = c.pure && (node == term.S || node == term.K || !s.IsSymbol(node))
 	}
-	c.text = c.flat.Append(spare)
-	return c
+	c.text, err = c.flat.Append(m, spare)
+	return c, err
 }
 
 func (w *worker) size(t term.Term) error {
@@ -56,7 +61,7 @@ func (w *worker) size(t term.Term) error {
 	}
 	spare := w.text[:0]
 	w.text = nil // until it comes back
-	c, err := aside(w, func(s *term.Store) tally { return tallyOf(s, t, spare) })
+	c, err := tallyOf(w.meter(), w.store, t, spare)
 	if err != nil {
 		return err
 	}
@@ -71,7 +76,11 @@ func (w *worker) size(t term.Term) error {
 	r := &w.record
 	r.Symbols, r.Nodes, r.Postfix, r.Compact = w.exactSize(t), strconv.Itoa(c.nodes), w.thrice(t, 1), decimal(compact)
 	if compact == term.Huge {
-		r.Compact = postfix.ExactCompactLength(s, t).String()
+		length, err := postfix.ExactCompactLength(w.meter(), s, t)
+		if err != nil {
+			return err
+		}
+		r.Compact = length.String()
 	}
 	bits := "-"
 	if c.pure {
@@ -119,5 +128,6 @@ func magnitude(n tower.Number) string {
 	if _, ok := n.Decimal(tower.MaxDigits); ok {
 		return ""
 	}
-	return "# about " + n.Approx() + ", ends in " + n.Last()
+	d := describe(n, "")
+	return "# about " + d.Approx + ", ends in " + d.Last
 }

@@ -9,6 +9,7 @@ import (
 	"skiff/parser"
 	"skiff/term"
 	"skiff/term/census"
+	"skiff/term/limit"
 )
 
 func termsCommand() *Command {
@@ -44,7 +45,8 @@ func (j *job) terms(args []string) error {
 	if err := w.reserveNodes(uint64(n)); err != nil {
 		return err
 	}
-	list, err := w.census(int(n))
+	meter := w.meter()
+	list, err := w.census(meter, int(n))
 	if err != nil {
 		return failf(BadUsage, "%v", err)
 	}
@@ -56,28 +58,19 @@ func (j *job) terms(args []string) error {
 		}
 		w.attempt(parser.Source{}, func() (err error) {
 			more = false
-			t := term.None
-			if n < 1<<16 {
-				t, _ = next()
-			} else if t, err = detach(w, func(*term.Store) term.Term { t, _ := next(); return t }); err != nil {
-				return err
-			}
+			meter.Restart(w.ctx, w.limits, s.Bytes)
+			t, _ := next()
 			if more = t != term.None; !more {
-				return nil
+				return meter.Err()
 			}
 			return w.result(w.markedForm(t, term.Place{}), "")
 		})
 	}
-	go func(drawing <-chan struct{}) {
-		if drawing != nil {
-			<-drawing
-		}
-		stop()
-	}(w.detached)
+	stop()
 	return nil
 }
 
-func (w *worker) census(n int) (iter.Seq[term.Term], error) {
+func (w *worker) census(meter *limit.Meter, n int) (iter.Seq[term.Term], error) {
 	text, names := strings.ReplaceAll(w.opt.Basis, ",", " "), parser.Words
 	if text == "" {
 		text = "SK"
@@ -103,7 +96,7 @@ func (w *worker) census(n int) (iter.Seq[term.Term], error) {
 		return nil, err
 	}
 	if o := w.opt; o.Random.set {
-		return c.Random(w.store, o.Seed, uint64(o.Random.n), o.Shard.i, o.Shard.n)
+		return c.Random(meter, w.store, o.Seed, uint64(o.Random.n), o.Shard.i, o.Shard.n)
 	}
-	return c.Shard(w.store, w.opt.Shard.i, w.opt.Shard.n)
+	return c.Shard(meter, w.store, w.opt.Shard.i, w.opt.Shard.n)
 }

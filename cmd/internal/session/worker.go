@@ -13,13 +13,13 @@ import (
 
 // A worker runs one statement at a time, in a store of its own.
 type worker struct {
-	session       *Session
-	store         *term.Store
-	parser        parser.Parser
-	writer        parser.Writer
-	reducer       *rewrite.Reducer
-	detached      chan struct{} // closed when the last work that it set aside has ended
-	scratch, text []byte        // reused, by WriteString and by commands
+	session *Session
+	store   *term.Store
+	parser  parser.Parser
+	writer  parser.Writer
+	reducer *rewrite.Reducer
+
+	scratch, text []byte // reused, by WriteString and by commands
 
 	// These belong to the statement in hand.
 	*job
