@@ -259,10 +259,10 @@ func TestAbstractionIsLinear(t *testing.T) {
 		s := term.NewStore()
 		lambda := build(s, n)
 		for _, a := range allAbstractions {
-			checks := 0 // one for each 16,384 units of work
+			checks := 0 // one for each 4,096 units of work
 			lim := limit.Set{Watch: func(uint64, int64) error { checks++; return nil }}
 			got, err := a.Compile(t.Context(), s, lambda, lim)
-			if err != nil || checks > 200 || s.Size(got) < n || s.Size(got) > 20*n {
+			if err != nil || checks > 800 || s.Size(got) < n || s.Size(got) > 20*n {
 				t.Errorf("%v, %s: %d symbols after %d checks (%v)", a, shape, s.Size(got), checks, err)
 			}
 		}

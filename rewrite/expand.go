@@ -3,6 +3,7 @@ package rewrite
 import (
 	"context"
 
+	"skiff/rewrite/lambda"
 	"skiff/term"
 	"skiff/term/limit"
 )
@@ -20,14 +21,16 @@ func (e *Env) Expand(ctx context.Context, s *term.Store, t term.Term, basis stri
 			return term.None, err
 		}
 	}
+	meter := lim.Meter(ctx, s.Bytes)
 	x := expander{
 		env: e, s: s, how: a,
 		basis:    speller{s: s, letters: basis},
-		compiler: compiler{ctx: ctx, s: s, lim: lim},
+		meter:    meter,
+		compiler: lambda.NewCompiler(s, meter),
 	}
 	t = s.Replace(t, x.spell)
-	if x.compiler.err != nil {
-		return term.None, x.compiler.err
+	if x.err != nil {
+		return term.None, x.err
 	}
 	if err := lim.Fits(s.Size(t)); err != nil {
 		return term.None, err
@@ -35,13 +38,15 @@ func (e *Env) Expand(ctx context.Context, s *term.Store, t term.Term, basis stri
 	return t, nil
 }
 
-// An expander keeps its first error in its compiler.
+// An expander keeps its first error.
 type expander struct {
 	env      *Env
 	s        *term.Store
 	how      Abstraction
 	basis    speller
-	compiler compiler
+	meter    *limit.Meter
+	compiler *lambda.Compiler
+	err      error
 	names    map[term.Term]*expansion
 }
 
@@ -74,7 +79,7 @@ func (x *expander) spell(t term.Term) term.Term {
 		}
 		x.search(name)
 	}
-	if x.compiler.err != nil {
+	if x.err != nil {
 		return t
 	}
 	return name.result
@@ -112,7 +117,8 @@ func (x *expander) enter(t term.Term) *expansion {
 // other at once, and after those that it needs: Tarjan's strong components.
 func (x *expander) search(root *expansion) {
 	path, open := []*expansion{root}, []*expansion{root}
-	for len(path) > 0 && x.compiler.proceed() {
+	for len(path) > 0 && x.err == nil {
+		x.err = x.meter.Tick()
 		name := path[len(path)-1]
 		if len(name.uses) == 0 {
 			if path = path[:len(path)-1]; name.low == name.index {
@@ -138,56 +144,32 @@ func (x *expander) search(root *expansion) {
 	}
 }
 
-// solve expands a group of names that use each other. The group is the fixed
-// point of a balanced tree of pairs, so a name is a short path of selectors.
+// solve expands a group of names that use each other.
 func (x *expander) solve(group []*expansion) {
 	s := x.s
-	self, pick := s.Intern(term.Symbol{Name: "λself", Home: term.Bound}), s.Intern(term.Symbol{Name: "λpick", Home: term.Bound})
-	member := func(root term.Term, i int) term.Term {
-		for lo, hi := 0, len(group); hi-lo > 1; {
-			if mid := (lo + hi) / 2; i < mid {
-				root, hi = s.Apply(root, term.K), mid
-			} else {
-				root, lo = s.Apply(root, x.basis.numeral(0)), mid
-			}
-		}
-		return root
-	}
-	place := make(map[term.Term]int, len(group))
+	names, values := make([]term.Term, len(group)), make([]term.Term, len(group))
 	for i, name := range group {
-		place[name.symbol] = i
+		names[i], values[i] = name.symbol, name.lambda
 	}
-	var tree func(group []*expansion) term.Term // recurses only to the logarithm of the group's size
-	tree = func(group []*expansion) term.Term {
-		if mid := len(group) / 2; mid > 0 {
-			return s.Lambda(pick, s.ApplyAll(pick, tree(group[:mid]), tree(group[mid:])))
-		}
-		return group[0].lambda
+	recursive := len(group) > 1
+	for part := range s.Nodes(values[0]) {
+		recursive = recursive || part == names[0]
 	}
-	whole := tree(group)
-	tied := s.Replace(whole, func(t term.Term) term.Term {
-		if i, ok := place[t]; ok {
-			return member(self, i)
-		}
-		return t
-	})
-	recursive := tied != whole
 	if recursive {
-		tied = s.Lambda(self, tied)
+		values = lambda.Recursive(s, x.basis.fixedPoint(), names, values)
 	}
 	how := x.how
 	if s.Symbol(group[0].symbol).Home == term.Builtin {
 		how = x.basis.best()
 	}
 	// Other names go in last, so that no expansion is walked again.
-	result, err := x.compiler.compile(tied, how)
+	list, err := x.compiler.Compile(s.ApplyAll(term.X, values...), how.Scheme())
 	if err != nil {
+		x.err = how.advise(err)
 		return
 	}
-	if result = s.Replace(result, x.spell); recursive {
-		result = s.Apply(x.basis.fixedPoint(), result)
-	}
-	for i, name := range group {
-		name.result = member(result, i)
+	list = s.Replace(list, x.spell)
+	for i := len(group) - 1; i >= 0; i-- {
+		list, group[i].result = s.Parts(list)
 	}
 }
