@@ -12,18 +12,20 @@ import (
 // A ref numbers a node, always after those that it refers to. Zero is no node.
 type ref uint32
 
-// A node is an immutable term, with what a step would otherwise walk it for.
-// Unlike a term.Store's, nodes are not interned, and garbage is collected.
+// A node is an immutable term, with the facts that a step would otherwise walk
+// it for. Unlike a term.Store's, nodes are not interned, and garbage is collected.
 type node struct {
 	size     size
 	fun, arg ref       // zero for a symbol
-	lean     ref       // the term with its selections made: see selected
+	lean     ref       // the term with all its selections made: see selected
 	term     term.Term // its copy in the store, once it has one
 	hash     uint32
 	head     uint32 // an index in heap.symbols
-	need     int32  // the arguments that the head lacks: 0 for a redex, -1 if fun is or starts with one
-	normal   bool
-	selects  bool // it is a redex that only selects an argument
+	// need is how many more arguments would make it a redex. It is 0 for a
+	// redex, -1 for a redex with arguments to spare, and otherwise may be inert.
+	need    int32
+	normal  bool // it holds no redex
+	selects bool // it is a redex that only selects an argument
 }
 
 const (
@@ -33,28 +35,24 @@ const (
 
 // A symbol is one that the current reduction has met.
 type symbol struct {
-	leaf        ref
-	*combinator // nil if it is inert
-}
-
-// A combinator is a symbol that has a rule.
-type combinator struct {
-	term.Symbol
-	rule      term.Rule
-	numeral   bool
-	value     uint64   // of a numeral
-	constants []uint32 // the other symbols in the rule's body, once it has fired
-	count     uint64   // of steps by its rule
+	leaf  ref
+	used  bool   // by the parallel step that is under way
+	rule  *rule  // nil if it is inert
+	count uint64 // of the steps that used its rule
+	// constants is where heap.constants lists the symbols in the rule's body,
+	// apart from its parameters. It is 0 until the rule first fires.
+	constants int
 }
 
 // A heap holds the terms of one reduction.
 type heap struct {
-	store   *term.Store
-	rules   term.Rules
-	nodes   []node
-	symbols []symbol
-	sizes   sizes
-	literal bool // every term is its own lean form
+	store     *term.Store
+	rules     ruleCache
+	nodes     []node
+	symbols   []symbol
+	constants []uint32 // indexes in symbols
+	sizes     sizes
+	leaning   bool // lean forms are wanted; if not, each term stands for its own
 
 	// slots has, for a term of the store, a symbol's index or an application's
 	// ref. It is never cleared: a symbol's slot counts if it points back.
@@ -62,18 +60,21 @@ type heap struct {
 	scratch []ref
 }
 
-func (h *heap) reset() {
+func (h *heap) reset(leaning bool) {
 	clear(h.symbols) // a name may pin the text that it was cut from
-	h.nodes = append(kept(h.nodes), node{})
-	h.symbols, h.scratch = kept(h.symbols), kept(h.scratch)
+	h.leaning = leaning
+	h.nodes = append(recycle(h.nodes), node{})
+	h.symbols = recycle(h.symbols)
+	h.constants = append(recycle(h.constants), 0)
+	h.scratch = recycle(h.scratch)
+	h.sizes.words = recycle(h.sizes.words)
 	if h.store.Len() < len(h.slots) {
-		h.slots = kept(h.slots)
+		h.slots = recycle(h.slots)
 	}
-	h.sizes.words = kept(h.sizes.words)
 }
 
-// kept empties s, and keeps its memory for the next reduction if it is small.
-func kept[T any](s []T) []T {
+// recycle empties s, and keeps its memory for the next reduction if it is small.
+func recycle[T any](s []T) []T {
 	if cap(s) > 1<<17 {
 		return nil
 	}
@@ -82,7 +83,7 @@ func kept[T any](s []T) []T {
 
 func (h *heap) bytes() int64 {
 	return int64(cap(h.nodes))*nodeBytes + int64(cap(h.symbols))*int64(unsafe.Sizeof(symbol{})) +
-		int64(cap(h.slots)+cap(h.scratch))*4 + h.sizes.bytes()
+		int64(cap(h.slots)+cap(h.constants)+cap(h.scratch))*4 + h.sizes.bytes()
 }
 
 func (h *heap) slot(t term.Term) *uint32 {
@@ -99,18 +100,17 @@ func (h *heap) symbol(t term.Term) uint32 {
 		return *slot
 	}
 	*slot = uint32(len(h.symbols))
-	sym, name, need := symbol{leaf: ref(len(h.nodes))}, h.store.Symbol(t), int32(inert)
-	if value, ok := name.Numeral(); ok {
-		sym.combinator, need = &combinator{Symbol: name, rule: term.Rule{Arity: 2}, numeral: true, value: value}, 2
-	} else if rule, ok := h.rules.Rule(name); ok {
-		sym.combinator, need = &combinator{Symbol: name, rule: rule}, int32(rule.Arity)
+	sym := symbol{leaf: ref(len(h.nodes)), rule: h.rules.find(h.store.Symbol(t))}
+	need := int32(inert)
+	if sym.rule != nil {
+		need = int32(sym.rule.arity)
 	}
 	h.symbols = append(h.symbols, sym)
 	h.nodes = append(h.nodes, node{size: 1, lean: sym.leaf, term: t, hash: uint32(t), head: *slot, need: need, normal: need != 0})
 	return *slot
 }
 
-// load copies t from the store, whose parts it has just been given.
+// load copies t from the store. Its parts must have been loaded already.
 func (h *heap) load(t term.Term) ref {
 	fun, arg := h.store.Parts(t)
 	if fun == term.None {
@@ -123,15 +123,29 @@ func (h *heap) load(t term.Term) ref {
 		return ref(h.slots[t])
 	}
 	n := h.apply(part(fun), part(arg))
-	h.nodes[n].term, *h.slot(t) = t, uint32(n)
+	h.nodes[n].term = t
+	*h.slot(t) = uint32(n)
 	return n
+}
+
+// opaque adds t as one node, which has a size but cannot be reduced.
+func (h *heap) opaque(t term.Term) ref {
+	r := ref(len(h.nodes))
+	h.nodes = append(h.nodes, node{term: t, lean: r, size: h.sizes.keep(h.store.ExactSize(t))})
+	return r
+}
+
+// partsAreNormal reports whether no redex lies strictly within n.
+func (h *heap) partsAreNormal(n *node) bool {
+	return n.fun == 0 || h.nodes[n.fun].normal && h.nodes[n.arg].normal
 }
 
 // export returns n as a term of the store.
 func (h *heap) export(n ref) term.Term {
 	stack := append(h.scratch[:0], n)
 	for h.nodes[n].term == term.None {
-		switch top := &h.nodes[stack[len(stack)-1]]; {
+		top := &h.nodes[stack[len(stack)-1]]
+		switch {
 		case h.nodes[top.fun].term == term.None:
 			stack = append(stack, top.fun)
 		case h.nodes[top.arg].term == term.None:
@@ -189,15 +203,15 @@ func (h *heap) add(fun, arg ref) ref {
 // one lean form, which the proofs compare.
 func (h *heap) selected(fun, arg ref) ref {
 	f := &h.nodes[fun]
-	if f.need != 1 || h.literal {
+	if f.need != 1 || !h.leaning {
 		return 0
 	}
 	sym := &h.symbols[f.head]
 	if h.nodes[sym.leaf].term == term.S && h.nodes[h.nodes[f.fun].arg].term == term.K {
 		return arg
 	}
-	skip := sym.rule.Arity - 1 - int(sym.rule.Body.Root)
-	if sym.numeral || skip < 0 {
+	skip := sym.rule.arity - 1 - int(sym.rule.body.Root)
+	if sym.rule.numeral || skip < 0 {
 		return 0
 	}
 	for range skip {
@@ -209,19 +223,20 @@ func (h *heap) selected(fun, arg ref) ref {
 // instantiate returns the body of the rule for redex, with its arguments.
 func (h *heap) instantiate(redex ref) ref {
 	head := h.nodes[redex].head
-	arity, body := h.symbols[head].rule.Arity, h.symbols[head].rule.Body
-	if h.symbols[head].constants == nil && len(body.Symbols) > arity {
-		constants := make([]uint32, len(body.Symbols)-arity)
-		for i, sym := range body.Symbols[arity:] {
-			constants[i] = h.symbol(h.store.Intern(sym))
+	rule := h.symbols[head].rule
+	arity, body := rule.arity, &rule.body
+	if h.symbols[head].constants == 0 {
+		h.symbols[head].constants = len(h.constants)
+		for _, sym := range body.Symbols[arity:] {
+			h.constants = append(h.constants, h.symbol(h.store.Intern(sym)))
 		}
-		h.symbols[head].constants = constants
 	}
 	parts := slices.Grow(h.scratch[:0], arity)[:arity]
 	for i := arity - 1; i >= 0; i-- {
-		redex, parts[i] = h.nodes[redex].fun, h.nodes[redex].arg
+		parts[i] = h.nodes[redex].arg
+		redex = h.nodes[redex].fun
 	}
-	for _, sym := range h.symbols[head].constants {
+	for _, sym := range h.constants[h.symbols[head].constants:][:len(body.Symbols)-arity] {
 		parts = append(parts, h.symbols[sym].leaf)
 	}
 	for _, app := range body.Apps {
@@ -244,7 +259,8 @@ func (h *heap) collect(roots func(visit func(*ref))) {
 	}
 	each(func(r *ref) { moved[*r] = 1 })
 	for i := len(moved) - 1; i > 0; i-- {
-		if n := &h.nodes[i]; moved[i] != 0 {
+		if moved[i] != 0 {
+			n := &h.nodes[i]
 			moved[n.fun], moved[n.arg], moved[n.lean] = 1, 1, 1
 		}
 	}
@@ -258,7 +274,9 @@ func (h *heap) collect(roots func(visit func(*ref))) {
 		moved[i] = live
 		n.fun, n.arg, n.lean = moved[n.fun], moved[n.arg], moved[n.lean]
 		if n.size >= wide {
-			n.size, words = wide+size(len(words)), append(words, h.sizes.entry(n.size)...)
+			entry := h.sizes.entry(n.size)
+			n.size = wide + size(len(words))
+			words = append(words, entry...)
 		}
 		h.nodes[live] = n
 		live++

@@ -91,21 +91,69 @@ func (w *world) contract(t term.Term) (term.Term, bool) {
 	return t, false
 }
 
-// step takes one step from the root, and says where it did.
-func (w *world) step(t term.Term, strategy step.Strategy) (term.Term, term.Place) {
-	next, isRedex := w.contract(t)
-	if fun, arg := w.Parts(t); fun != term.None && (!isRedex || strategy == step.Inner) {
-		if fun, at := w.step(fun, strategy); at.Term != term.None {
-			return w.Apply(fun, arg), at
-		}
-		if strategy != step.Head {
-			if arg, at := w.step(arg, strategy); at.Term != term.None {
-				return w.Apply(fun, arg), term.Place{Term: at.Term, Offset: w.Size(fun) + at.Offset}
+// A spot is a redex, as the model finds it.
+type spot struct {
+	redex step.Redex
+	path  string // f for each turn into a function, a for each into an argument
+}
+
+// spots lists every redex of t, outer before inner and left before right.
+func (w *world) spots(t term.Term, path string, offset uint64) (all []spot) {
+	if _, ok := w.contract(t); ok {
+		head, _ := w.Spine(t, nil)
+		all = append(all, spot{step.Redex{Place: term.Place{Term: t, Offset: offset}, Rule: w.Symbol(head)}, path})
+	}
+	if fun, arg := w.Parts(t); fun != term.None {
+		all = slices.Concat(all, w.spots(fun, path+"f", offset), w.spots(arg, path+"a", offset+w.Size(fun)))
+	}
+	return all
+}
+
+// rewrite contracts the redex at the end of path.
+func (w *world) rewrite(t term.Term, path string) term.Term {
+	fun, arg := w.Parts(t)
+	switch {
+	case path == "":
+		t, _ = w.contract(t)
+		return t
+	case path[0] == 'f':
+		return w.Apply(w.rewrite(fun, path[1:]), arg)
+	}
+	return w.Apply(fun, w.rewrite(arg, path[1:]))
+}
+
+// step takes one step, by the strategy's definition, and says where it did.
+func (w *world) step(t term.Term, strategy step.Strategy) (term.Term, []step.Redex) {
+	all := w.spots(t, "", 0)
+	picked := slices.DeleteFunc(slices.Clone(all), func(s spot) bool {
+		return slices.ContainsFunc(all, func(other spot) bool {
+			switch strategy {
+			case step.Head:
+				return strings.Contains(s.path, "a")
+			case step.Inner, step.RightInner:
+				return other != s && strings.HasPrefix(other.path, s.path)
 			}
-		}
+			return other != s && strings.HasPrefix(s.path, other.path)
+		})
+	})
+	switch {
+	case len(picked) == 0 || strategy == step.Parallel:
+	case strategy == step.RightOuter || strategy == step.RightInner:
+		picked = picked[len(picked)-1:]
+	default:
+		picked = picked[:1]
 	}
-	if isRedex {
-		return next, term.Place{Term: t}
+	var redexes []step.Redex
+	for _, s := range picked {
+		t = w.rewrite(t, s.path)
+		redexes = append(redexes, s.redex)
 	}
-	return t, term.Place{}
+	return t, redexes
+}
+
+func strategies() (all []step.Strategy) {
+	for i := range step.Strategies() {
+		all = append(all, step.Strategy(i))
+	}
+	return all
 }

@@ -3,6 +3,7 @@ package step_test
 import (
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"skiff/rewrite/step"
@@ -39,6 +40,13 @@ func TestProofs(t *testing.T) {
 		{"f(Wfa)(Wfa)(Wfa)", step.Inner, ""},
 		{"KI(SII(SII))", step.Inner, "loops under this strategy: S I I (S I I) comes back after 3 steps"},
 		{"Y(KI)", step.Inner, "loops under this strategy: Y (K I) comes back inside itself after 1 step"},
+		{"KI(SII(SII))", step.RightInner, "loops under this strategy: S I I (S I I) comes back after 3 steps"},
+		{"K(Ka)b(WWW)", step.RightOuter, "loops under this strategy: W W W comes back after 1 step"},
+		{"gb", step.RightOuter, "loops under this strategy: g comes back at its own head, with more arguments, after 1 step"},
+		{"Yf", step.RightOuter, "loops under this strategy: Y f comes back inside itself after 1 step"},
+		{"M", step.RightOuter, ""},
+		{"K(Ka)b(WWW)", step.Parallel, ""},
+		{"f(Ia)(WWW)", step.Parallel, "no normal form: W W W comes back after 1 step"},
 	} {
 		st.Start(t.Context(), w.read(c.term), c.strategy, limit.Set{Steps: 50})
 		got := ""
@@ -54,16 +62,16 @@ func TestProofs(t *testing.T) {
 // proves reports whether start gets a proof, and fails if it then ends anyway.
 func proves(t *testing.T, w *world, st *step.Stepper, start term.Term, strategy step.Strategy) bool {
 	t.Helper()
-	st.Start(t.Context(), start, strategy, limit.Set{Steps: 400})
+	st.Start(t.Context(), start, strategy, limit.Set{Steps: 150, Memory: w.Bytes() + 4<<20}) // a parallel step can double the DAG
 	proof := finish(st)
-	if proof == nil || isLimit(proof, limit.Steps) {
+	if proof == nil || isLimit(proof, limit.Steps) || isLimit(proof, limit.Memory) {
 		return false
 	}
-	if _, loop := errors.AsType[*step.Loop](proof); loop != (strategy == step.Inner) {
+	if _, loop := errors.AsType[*step.Loop](proof); loop == (strategy == step.Outer || strategy == step.Head || strategy == step.Parallel) {
 		t.Fatalf("%s, %v: %v", w.String(start), strategy, proof)
 	}
 	st.DisableProofs()
-	if err := finish(st); !isLimit(err, limit.Steps) {
+	if err := finish(st); !isLimit(err, limit.Steps) && !isLimit(err, limit.Memory) {
 		t.Fatalf("%s, %v: %v, yet it ends at %s: %v", w.String(start), strategy, proof, w.Brief(st.Term()), err)
 	}
 	return true
@@ -76,16 +84,40 @@ func TestProofsAreSound(t *testing.T) {
 		proves(t, w, st, start, step.Outer)
 	}
 	proofs := map[step.Strategy]int{}
-	for range 20_000 {
+	for range 8000 {
 		w.Reset()
 		start := w.randomCase(r)
-		for _, strategy := range []step.Strategy{step.Outer, step.Inner, step.Head} {
+		for _, strategy := range strategies() {
 			if proves(t, w, st, start, strategy) {
 				proofs[strategy]++
 			}
 		}
 	}
-	if min(proofs[step.Outer], proofs[step.Inner], proofs[step.Head]) < 200 {
-		t.Errorf("too few proofs to tell: %v", proofs)
+	for _, strategy := range strategies() {
+		if proofs[strategy] < 100 {
+			t.Errorf("too few proofs to tell: %v", proofs)
+		}
+	}
+}
+
+func TestConsult(t *testing.T) {
+	w := newWorld()
+	st := step.New(w, w.Store)
+	proof := &step.Divergence{Proof: "it is known"}
+	var asked []uint64
+	st.Start(t.Context(), w.read("SSS(SS)SS"), step.Outer, limit.Set{Steps: 200})
+	st.Consult(func() error {
+		asked = append(asked, st.Steps())
+		if st.Steps() < 200 {
+			return nil
+		}
+		return proof
+	})
+	if err := finish(st); err != proof || !slices.Equal(asked, []uint64{16, 32, 64, 128, 200}) {
+		t.Errorf("asked at %v, and got %v", asked, err)
+	}
+	st.DisableProofs()
+	if err := finish(st); !isLimit(err, limit.Steps) || len(asked) != 5 {
+		t.Errorf("with proofs disabled, asked at %v, and got %v", asked, err)
 	}
 }

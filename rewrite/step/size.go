@@ -25,7 +25,15 @@ func (s size) saturated() uint64 {
 // length and then its words, so that none costs an allocation.
 type sizes struct {
 	words     []big.Word
-	x, y, sum big.Int // spares
+	x, y, sum big.Int // scratch space
+	work      int     // the words added since takeWork
+}
+
+// takeWork returns the number of words added since it was last called.
+func (z *sizes) takeWork() int {
+	work := z.work
+	z.work = 0
+	return work
 }
 
 // bytes counts the table three times, since it may double before the next look.
@@ -42,6 +50,7 @@ func (z *sizes) addWide(a, b size) size { return z.keep(z.sum.Add(z.exact(a, &z.
 
 func (z *sizes) keep(n *big.Int) size {
 	at := size(len(z.words))
+	z.work += len(n.Bits())
 	if cap(z.words)-len(z.words) <= len(n.Bits()) {
 		z.words = slices.Grow(z.words, len(z.words)+len(n.Bits())+1)
 	}
@@ -68,10 +77,16 @@ type gauge struct {
 	wideNow, widePeak big.Int
 }
 
+func (g *gauge) start(z *sizes, whole size) {
+	g.now, g.peak = 0, 0
+	g.replace(z, 0, whole)
+}
+
 // replace accounts for a part of one size giving way to a part of another.
 func (g *gauge) replace(z *sizes, from, to size) {
-	if now := g.now - from + to; g.peak|from|to|now < wide {
-		g.now, g.peak = now, max(g.peak, now)
+	next := g.now - from + to
+	if g.peak|from|to|next < wide {
+		g.now, g.peak = next, max(g.peak, next)
 		return
 	}
 	now, peak := g.exact()

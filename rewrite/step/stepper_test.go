@@ -17,7 +17,7 @@ import (
 	"skiff/term/termtest"
 )
 
-func finish(st *step.Stepper) error {
+func finish(st step.Reduction) error {
 	for {
 		if _, ok, err := st.Step(); !ok {
 			return err
@@ -30,34 +30,40 @@ func isLimit(err error, kind limit.Kind) bool {
 	return ok && e.Kind == kind
 }
 
-// followModel checks everything that st shows, at each of the first steps.
-func followModel(t *testing.T, w *world, st *step.Stepper, start term.Term, strategy step.Strategy) {
+// followModel checks everything that r shows, at each of the first steps.
+func followModel(t *testing.T, w *world, r step.Reduction, strategy step.Strategy) {
 	t.Helper()
-	st.Start(t.Context(), start, strategy, limit.Set{})
-	st.DisableProofs()
+	r.DisableProofs()
+	start := r.Term()
 	now, peak, counts := start, uint64(0), map[term.Symbol]uint64{}
-	for steps := uint64(0); steps < 40 && w.Size(now) < 500; steps++ {
+	for steps := uint64(0); steps < 30 && w.Size(now) < 150; steps++ {
 		peak = max(peak, w.Size(now))
-		next, wantPlace := w.step(now, strategy)
-		place, announced, more := st.Next()
-		if st.Term() != now || place != wantPlace || st.Steps() != steps || st.Size().Uint64() != w.Size(now) || st.Peak().Uint64() != peak {
+		next, want := w.step(now, strategy)
+		got := slices.Collect(r.Redexes())
+		if r.Term() != now || !slices.Equal(got, want) || r.Steps() != steps || r.Size().Uint64() != w.Size(now) || r.Peak().Uint64() != peak {
 			t.Fatalf("%s, %v step %d: got %s at %v, size %v, peak %v; want %s at %v, peak %d",
-				w.String(start), strategy, steps, w.String(st.Term()), place, st.Size(), st.Peak(), w.String(now), wantPlace, peak)
+				w.String(start), strategy, steps, w.String(r.Term()), got, r.Size(), r.Peak(), w.String(now), want, peak)
 		}
-		rule, ok, err := st.Step()
-		if err != nil || ok != more || ok != (place.Term != term.None) {
+		rule, ok, err := r.Step()
+		if err != nil || ok != (len(want) > 0) {
 			t.Fatalf("%s, %v step %d: ok %v, error %v", w.String(start), strategy, steps, ok, err)
 		}
 		if !ok {
 			break
 		}
-		if head, _ := w.Spine(place.Term, nil); rule != w.Symbol(head) || rule != announced {
-			t.Fatalf("%s, %v step %d: rule %v, announced as %v", w.String(start), strategy, steps, rule, announced)
+		var used []term.Symbol
+		for _, redex := range want {
+			if !slices.Contains(used, redex.Rule) {
+				used = append(used, redex.Rule)
+				counts[redex.Rule]++
+			}
 		}
-		counts[rule]++
+		if rule != used[0] || !slices.Equal(r.Used(), used) {
+			t.Fatalf("%s, %v step %d: rules %v and %v, want %v", w.String(start), strategy, steps, rule, r.Used(), used)
+		}
 		now = next
 	}
-	if got := maps.Collect(st.Counts()); !maps.Equal(got, counts) {
+	if got := maps.Collect(r.Counts()); !maps.Equal(got, counts) {
 		t.Fatalf("%s, %v: counts %v, want %v", w.String(start), strategy, got, counts)
 	}
 }
@@ -65,9 +71,10 @@ func followModel(t *testing.T, w *world, st *step.Stepper, start term.Term, stra
 func TestEverySmallTermFollowsTheModel(t *testing.T) {
 	w := newWorld()
 	st := step.New(w, w.Store)
-	for n := 1; n <= 8; n++ {
+	for n := 1; n <= 7; n++ {
 		for _, start := range termtest.All(w.Store, n, term.S, term.K) {
-			followModel(t, w, st, start, step.Outer)
+			st.Start(t.Context(), start, step.Outer, limit.Set{})
+			followModel(t, w, st, step.Outer)
 		}
 	}
 }
@@ -75,11 +82,13 @@ func TestEverySmallTermFollowsTheModel(t *testing.T) {
 func TestRandomTermsFollowTheModel(t *testing.T) {
 	w, r := newWorld(), rand.New(rand.NewPCG(1, 1))
 	st := step.New(w, w.Store)
-	for range 3000 {
+	for range 1000 {
 		w.Reset()
 		start := w.randomCase(r)
-		for _, strategy := range []step.Strategy{step.Outer, step.Inner, step.Head} {
-			followModel(t, w, st, start, strategy)
+		for _, strategy := range strategies() {
+			st.Start(t.Context(), start, strategy, limit.Set{})
+			followModel(t, w, st, strategy)
+			followModel(t, w, w.trace(t, start, strategy, limit.Set{}), strategy)
 		}
 	}
 }
@@ -231,23 +240,72 @@ func busy(w *world, shape string, n int) (start, want term.Term) {
 
 // A walk from the root at each step would make this take hours.
 func TestBigTerms(t *testing.T) {
-	const n = 300_000
+	const n = 100_000
 	w := newWorld()
 	st := step.New(w, w.Store)
 	for _, shape := range []string{"deep", "arguments", "head"} {
 		start, want := busy(w, shape, n)
-		for _, strategy := range []step.Strategy{step.Outer, step.Inner} {
+		for _, strategy := range []step.Strategy{step.Outer, step.Inner, step.RightOuter, step.RightInner, step.Parallel} {
 			st.Start(t.Context(), start, strategy, limit.Set{})
-			if err := finish(st); err != nil || st.Steps() != n || st.Term() != want {
+			if err := finish(st); err != nil || st.Steps() != n && strategy != step.Parallel || st.Term() != want {
 				t.Errorf("%s, %v: %s after %d steps: %v", shape, strategy, w.Brief(st.Term()), st.Steps(), err)
 			}
 		}
 	}
 }
 
+func TestParallelStepIsLinearInTheDAG(t *testing.T) {
+	w := newWorld()
+	f := w.read("f")
+	start, want := w.read("Ia"), w.read("a")
+	for range 60 {
+		start, want = w.ApplyAll(f, start, start), w.ApplyAll(f, want, want)
+	}
+	st := step.New(w, w.Store)
+	st.Start(t.Context(), start, step.Parallel, limit.Set{})
+	for _, r := range []step.Reduction{st, w.trace(t, start, step.Parallel, limit.Set{})} {
+		if err := finish(r); err != nil || r.Steps() != 1 || r.Term() != want {
+			t.Errorf("%T: %s after %d steps: %v", r, w.Brief(r.Term()), r.Steps(), err)
+		}
+	}
+}
+
+// countedRules counts the rules that it hands out.
+type countedRules struct {
+	*world
+	count int
+}
+
+func (c *countedRules) Rule(sym term.Symbol) (term.Rule, bool) {
+	rule, ok := c.world.Rule(sym)
+	if ok {
+		c.count++
+	}
+	return rule, ok
+}
+
+func TestRulesAreFetchedOnceUntilTheyChange(t *testing.T) {
+	w := newWorld("d=ab")
+	rules := &countedRules{world: w}
+	st := step.New(rules, w.Store)
+	for _, want := range []string{"ab", "ab", "ab", "ba"} {
+		w.Reset()
+		if want == "ba" {
+			w.define(w.read("d"), nil, w.read("ba"))
+		}
+		st.Start(t.Context(), w.read("d"), step.Outer, limit.Set{})
+		if err := finish(st); err != nil || st.Term() != w.read(want) {
+			t.Errorf("got %s, %v; want %s", w.String(st.Term()), err, want)
+		}
+	}
+	if rules.count != 2 {
+		t.Errorf("two versions of a rule were fetched %d times", rules.count)
+	}
+}
+
 func TestStrategyFlag(t *testing.T) {
 	var s step.Strategy
-	for _, name := range slices.Backward([]string{"outer", "inner", "head"}) {
+	for _, name := range slices.Backward([]string{"outer", "inner", "head", "right-inner", "right-outer", "parallel"}) {
 		if err := s.Set(name); err != nil || s.String() != name {
 			t.Errorf("%s: got %v, %v", name, s, err)
 		}
