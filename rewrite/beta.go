@@ -52,7 +52,7 @@ func (r *Reducer) Beta(ctx context.Context, t term.Term, taken func(name string)
 				done = r.store.Lambda(variables[bound-1], done)
 			}
 			if frames = frames[:len(frames)-1]; len(frames) == 0 {
-				if err := r.Limits.Check(ctx, 0, r.lookout.bytes+2*r.store.Bytes()); err != nil {
+				if err := r.meter.Reserve(2 * r.store.Bytes()); err != nil {
 					return term.None, err
 				}
 				return r.nameVariables(done, variables, taken), nil

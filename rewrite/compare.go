@@ -132,13 +132,13 @@ func (s *search) round() error {
 // that was below it, and an empty list on top. It returns how many there are.
 func (s *search) unpack() (int, error) {
 	m := s.machine
-	list, err := m.Head(s.lookout.ctx)
+	list, err := m.Head()
 	if err != nil {
 		return 0, err
 	}
 	m.Split()
 	m.Roll(list.Args)
-	return list.Args / 2, m.Push(s.lookout.ctx, term.X)
+	return list.Args / 2, m.Push(term.X)
 }
 
 // pair pops two graphs, and adds to the lists under them what is left to compare.
@@ -150,10 +150,8 @@ func (s *search) pair() error {
 	var sides [2]graph.Spine
 	for i := range sides {
 		var err error
-		s.lookout.pauseAt = m.Steps() + s.slice + firstLook
-		sides[i], err = m.Head(s.lookout.ctx)
-		s.lookout.pauseAt = 0
-		if err == errPause || isStuck(err) {
+		sides[i], err = m.HeadWithin(s.slice + firstLook)
+		if err == graph.ErrPaused || isStuck(err) {
 			s.stuck = append(s.stuck, err)
 			s.enlist(3, 1)
 			m.Roll(1)
@@ -297,7 +295,7 @@ func (s *search) enlistBelow() {
 // settle reports whether a pair that was stopped by err needs no more work,
 // because it has a common term or because no more would help.
 func (s *search) settle(pair [2]term.Term, err error) bool {
-	if err != errPause && s.doubt != nil {
+	if err != graph.ErrPaused && s.doubt != nil {
 		return true
 	}
 	if pair[0] != term.None && s.visit() == nil {
@@ -311,10 +309,10 @@ func (s *search) settle(pair [2]term.Term, err error) bool {
 			}
 		}
 	}
-	if err != errPause {
+	if err != graph.ErrPaused {
 		s.doubt = explain(err)
 	}
-	return err != errPause
+	return err != graph.ErrPaused
 }
 
 // meet reports whether the first few tree steps take a and b to a common term.

@@ -316,7 +316,7 @@ func (d *decoder) normalForm() error {
 	if _, err := d.reduce(normalForm); err != nil {
 		return err
 	}
-	t, err := d.machine.Read(d.lookout.ctx)
+	t, err := d.machine.Read()
 	if err == nil {
 		err = d.count(d.store.Size(t) - 1)
 	}
@@ -334,7 +334,7 @@ func (d *decoder) normalForm() error {
 
 // Write adds to the text, within the limit on memory: names may be of any length.
 func (d *decoder) Write(b []byte) (int, error) {
-	if err := d.Limits.Check(d.lookout.ctx, 0, d.lookout.bytes+4*int64(len(d.text)+len(b))); err != nil {
+	if err := d.meter.Reserve(4 * int64(len(d.text)+len(b))); err != nil {
 		return 0, err
 	}
 	d.text = append(d.text, b...)

@@ -2,7 +2,6 @@ package rewrite
 
 import (
 	"context"
-	"errors"
 
 	"skiff/rewrite/graph"
 	"skiff/term"
@@ -12,19 +11,15 @@ import (
 // A lookout gives the stepper a small share of the machine's time, at doubling
 // amounts of work, to prove that the machine is wasting the rest.
 type lookout struct {
-	ctx  context.Context
-	hook func(steps uint64, bytes int64) error // Reducer.watch, bound once
+	ctx context.Context
 
 	visits uint64 // heads asked for: a cyclic graph has endless ones, at no step
 	free   uint64 // visits that the step limit lets through
 	held   int64  // bytes that the caller holds, beside the machine's
-	bytes  int64  // the machine's, when it last said
 	due    uint64 // the work at which to look next
 
 	subject term.Term // what the machine started from, if it is reducing all of it
 	goal    goal      // set while the machine is reducing
-	pauseAt uint64    // if not 0, the step at which to pause the machine
-	maxLen  int       // if not 0, the length of the store at which to pause it
 }
 
 // A goal is the form that the top of the stack has to have.
@@ -41,26 +36,16 @@ const (
 	share     = 1 << 11 // graph steps to each of the stepper's
 )
 
-// errPause stops the machine between two steps, from where it can go on.
-var errPause = errors.New("paused")
+func (r *Reducer) work() uint64 { return r.meter.Steps + r.lookout.visits }
 
-func (r *Reducer) work() uint64 { return r.machine.Steps() + r.lookout.visits }
-
-// watch is the machine's limit.Set.Watch.
-func (r *Reducer) watch(steps uint64, bytes int64) error {
+// watch is the machine's Yield.
+func (r *Reducer) watch() error {
 	l := &r.lookout
-	l.bytes = bytes
-	if err := r.Limits.Check(l.ctx, steps, bytes+l.held); err != nil {
-		return err
-	}
-	if l.pauseAt != 0 && steps >= l.pauseAt || l.maxLen != 0 && r.store.Len() > l.maxLen {
-		return errPause
-	}
 	if l.goal == 0 || r.work() < l.due {
 		return nil
 	}
 	if r.mayPeek() {
-		return errPause
+		return graph.ErrPaused
 	}
 	l.due = 2 * r.work()
 	return r.disprove(l.subject, l.goal)
@@ -79,11 +64,11 @@ func (r *Reducer) reduce(want goal) (spine graph.Spine, err error) {
 			}
 		}
 		if l.goal = want; want == normalForm {
-			err = r.machine.Normalize(l.ctx)
+			err = r.machine.Normalize()
 		} else {
-			spine, err = r.machine.Head(l.ctx)
+			spine, err = r.machine.Head()
 		}
-		if l.goal = 0; err == errPause {
+		if l.goal = 0; err == graph.ErrPaused {
 			continue
 		}
 		if !isStuck(err) {
@@ -101,7 +86,7 @@ func (r *Reducer) reduce(want goal) (spine graph.Spine, err error) {
 func (r *Reducer) visit() error {
 	l := &r.lookout
 	if l.visits++; r.Limits.Steps != 0 && l.visits > l.free && l.visits-l.free > r.Limits.Steps {
-		return r.Limits.Check(l.ctx, l.visits-l.free, 0)
+		return &limit.Error{Kind: limit.Steps, Max: r.Limits.Steps}
 	}
 	return nil
 }
@@ -137,16 +122,14 @@ func (r *Reducer) look(want goal) error {
 // loop near the start. A later one shows only in the graph, but to read that,
 // and to go on afterwards, costs a walk over it.
 func (r *Reducer) mayPeek() bool {
-	return r.lookout.subject == term.None || r.work() > 4*uint64(r.lookout.bytes)
+	return r.lookout.subject == term.None || r.work() > 4*uint64(r.machine.Bytes())
 }
 
 // peek reads the top of the stack. It returns None if that takes more new terms
 // than the work done pays for, and so many besides.
 func (r *Reducer) peek(besides int) term.Term {
-	l := &r.lookout
-	l.maxLen = r.store.Len() + firstLook + int(r.work()/256) + besides
-	t, err := r.machine.Read(l.ctx)
-	if l.maxLen = 0; err != nil {
+	t, err := r.machine.ReadWithin(firstLook + int(r.work()/256) + besides)
+	if err != nil {
 		return term.None // the machine will meet any real error again
 	}
 	return t
@@ -184,7 +167,7 @@ func (r *Reducer) briefly(t term.Term, strategy Strategy) *Stepper {
 		Memory: r.store.Bytes() + r.stepper.Bytes() + 1<<20 + 256*int64(nodes+steps),
 		Watch: func(uint64, int64) error {
 			if polls == 0 {
-				return errPause
+				return graph.ErrPaused
 			}
 			polls--
 			return nil

@@ -35,6 +35,8 @@ type Reducer struct {
 
 	rules   term.Rules
 	store   *term.Store
+	meter   limit.Meter  // for the call in hand
+	held    func() int64 // Reducer.bytes, bound once
 	machine *graph.Machine
 	stepper *Stepper
 	lookout lookout
@@ -44,7 +46,8 @@ type Reducer struct {
 // NewReducer returns a reducer that has no limits.
 func NewReducer(rules term.Rules, s *term.Store) *Reducer {
 	r := &Reducer{rules: rules, store: s, machine: graph.New(rules), stepper: step.New(rules, s)}
-	r.lookout.hook = r.watch
+	r.held = r.bytes
+	r.machine.Yield = r.watch
 	return r
 }
 
@@ -71,7 +74,7 @@ func (r *Reducer) eval(ctx context.Context, t term.Term, want goal) (result Resu
 		_, err = r.reduce(want)
 	}
 	if err == nil {
-		result.Term, err = r.machine.Read(ctx)
+		result.Term, err = r.machine.Read()
 	}
 	result.Steps = r.machine.Steps()
 	return result, err
@@ -85,16 +88,23 @@ func (r *Reducer) Trace(ctx context.Context, t term.Term, strategy Strategy) *St
 }
 
 // Release gives back the memory that a big term took. The next call would too.
-func (r *Reducer) Release() { r.machine.Start(r.store, limit.Set{}) }
+func (r *Reducer) Release() { r.machine.Release() }
 
 // start leaves t alone on the machine's stack.
 func (r *Reducer) start(ctx context.Context, t term.Term) error {
-	r.lookout = lookout{ctx: ctx, hook: r.lookout.hook, due: firstLook, free: firstLook + 8*r.maxNodes(t)}
+	r.lookout = lookout{ctx: ctx, due: firstLook, free: firstLook + 8*r.maxNodes(t)}
 	lim := r.Limits
-	lim.Watch = r.lookout.hook
-	r.machine.Start(r.store, lim)
-	return r.machine.Push(ctx, t)
+	lim.Output = 0 // a graph may stand for a tree of any size
+	r.meter.Restart(ctx, lim, r.held)
+	r.machine.Start(r.store, &r.meter)
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return r.machine.Push(t)
 }
+
+// bytes returns the memory that the call in hand holds.
+func (r *Reducer) bytes() int64 { return r.machine.Bytes() + r.lookout.held }
 
 // maxNodes bounds the distinct parts of t, without a walk.
 func (r *Reducer) maxNodes(t term.Term) uint64 { return min(r.store.Size(t), uint64(t)) }
@@ -107,7 +117,7 @@ func (r *Reducer) fresh(i int) term.Term {
 // applyTo applies the top of the stack to each of args.
 func (r *Reducer) applyTo(args ...term.Term) error {
 	for _, arg := range args {
-		if err := r.machine.Push(r.lookout.ctx, arg); err != nil {
+		if err := r.machine.Push(arg); err != nil {
 			return err
 		}
 		r.machine.Apply()
@@ -118,7 +128,7 @@ func (r *Reducer) applyTo(args ...term.Term) error {
 // beginList puts the inert X under the top of the stack. Applied to graphs, it
 // holds them as one, and Split gives them back.
 func (r *Reducer) beginList() error {
-	err := r.machine.Push(r.lookout.ctx, term.X)
+	err := r.machine.Push(term.X)
 	if err == nil {
 		r.machine.Roll(1)
 	}

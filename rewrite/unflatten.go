@@ -41,14 +41,14 @@ func (r *Reducer) Verify(ctx context.Context, t term.Term, flatten func(term.Ter
 	}
 	var stack []term.Term
 	symbols := 0
+	meter := r.Limits.Meter(ctx, func() int64 { return 2 * s.Bytes() }) // the flat form is yet to come
 	for event := range s.Walk(t) {
 		switch event {
 		case term.Leaf:
 			stack = append(stack, r.fresh(symbols))
-			if symbols++; symbols%(1<<14) == 0 {
-				if err := r.Limits.Check(ctx, 0, 2*s.Bytes()); err != nil {
-					return false, err
-				}
+			symbols++
+			if err := meter.Tick(); err != nil {
+				return false, err
 			}
 		case term.Leave:
 			last := len(stack) - 1

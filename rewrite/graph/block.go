@@ -1,9 +1,11 @@
 package graph
 
 import (
-	"context"
+	"math"
 	"runtime"
 	"unsafe"
+
+	"skiff/term/limit"
 )
 
 // bigBlock is the size in bytes past which memory is not kept for the next term.
@@ -18,56 +20,70 @@ type block[T cell | ref | mark | visit] struct {
 	cleanup runtime.Cleanup
 }
 
-// allocate fills b, which must be empty, if m's limits allow.
-func (b *block[T]) allocate(ctx context.Context, m *Machine, n int) error {
+// allocate fills b, which must be empty, if m's limits and the system allow.
+func (b *block[T]) allocate(m *Machine, n int) error {
 	size := int64(n) * sizeOf[T]()
-	if err := m.check(ctx, size); err != nil {
+	if err := m.meter.Reserve(size); err != nil {
 		return err
 	}
 	if size <= bigBlock {
 		b.data = make([]T, n)
 		return nil
 	}
-	pages, err := mapPages(int(size))
-	if err != nil {
-		return err
+	if size <= math.MaxInt {
+		b.pages = mapPages(int(size))
 	}
-	*b = block[T]{unsafe.Slice((*T)(unsafe.Pointer(&pages[0])), n), pages, runtime.AddCleanup(m, unmapPages, pages)}
+	if b.pages == nil {
+		return &limit.Error{Kind: limit.Memory, Max: uint64(m.Bytes())} // the system's limit is here
+	}
+	b.data = unsafe.Slice((*T)(unsafe.Pointer(&b.pages[0])), n)
+	b.cleanup = runtime.AddCleanup(m, unmapPages, b.pages)
 	return nil
 }
 
 func (b *block[T]) release() {
-	pages, cleanup := b.pages, b.cleanup
-	if *b = (block[T]{}); pages != nil {
-		cleanup.Stop()
+	pages := b.pages
+	if pages != nil {
+		b.cleanup.Stop()
 		unmapPages(pages)
 	}
+	*b = block[T]{}
 }
 
 // grow makes b n long, and keeps its first used elements.
-func (b *block[T]) grow(ctx context.Context, m *Machine, used, n int) error {
+func (b *block[T]) grow(m *Machine, used, n int) error {
 	var bigger block[T]
-	if err := bigger.allocate(ctx, m, n); err != nil {
+	if err := bigger.allocate(m, n); err != nil {
 		return err
 	}
-	for i := 0; i < used; i += workChunk {
-		if ctx.Err() != nil {
-			bigger.release()
-			return context.Cause(ctx)
-		}
-		copy(bigger.data[i:], b.data[i:min(i+workChunk, used)])
+	if err := copyWithin(m.meter, bigger.data, b.data[:used]); err != nil {
+		bigger.release()
+		return err
 	}
 	b.release()
 	*b = bigger
 	return nil
 }
 
+// copyWithin is copy, with a poll of the meter between chunks.
+func copyWithin[T any](meter *limit.Meter, to, from []T) error {
+	for len(from) > workChunk {
+		copy(to, from[:workChunk])
+		to, from = to[workChunk:], from[workChunk:]
+		if err := meter.Poll(); err != nil {
+			return err
+		}
+	}
+	copy(to, from)
+	return nil
+}
+
 // fit is grow, by doubling, if b is not yet n long.
-func (b *block[T]) fit(ctx context.Context, m *Machine, used, n int) error {
+func (b *block[T]) fit(m *Machine, used, n int) error {
 	if n <= len(b.data) {
 		return nil
 	}
-	return b.grow(ctx, m, used, max(n, 2*len(b.data)))
+	return b.grow(m, used, max(n, 2*len(b.data)))
 }
 
 // trim releases b if it is big.

@@ -16,12 +16,12 @@ import (
 func ExampleMachine() {
 	ctx, s := context.Background(), term.NewStore()
 	m := graph.New(rewrite.NewEnv())
-	m.Start(s, limit.Set{Steps: 1000})
-	if err := errors.Join(m.Push(ctx, s.ApplyAll(term.S, term.K, term.K, term.X)), m.Normalize(ctx)); err != nil {
+	m.Start(s, limit.Set{Steps: 1000}.Meter(ctx, m.Bytes))
+	if err := errors.Join(m.Push(s.ApplyAll(term.S, term.K, term.K, term.X)), m.Normalize()); err != nil {
 		fmt.Println(err)
 		return
 	}
-	t, err := m.Read(ctx)
+	t, err := m.Read()
 	fmt.Println(s.String(t), m.Steps(), err)
 	// Output: X 2 <nil>
 }

@@ -104,8 +104,8 @@ func TestOptimizeKeepsMeaning(t *testing.T) {
 		s.Reset()
 		_, basis := s.Spine(parse(s, "_ S S S K K I (S (K S)) (S (K K)) (S I I) (S I) (K I) B 2"), nil)
 		input := termtest.Random(s, r, 2+i%14, basis...)
-		m.Start(s, limit.Set{})
-		optimized := must(m.optimize(t.Context(), input))
+		m.Start(s, limit.Set{}.Meter(t.Context(), m.Bytes))
+		optimized := must(m.optimize(input))
 		want, ok := extension(t.Context(), m, s, input)
 		if got, _ := extension(t.Context(), m, s, optimized); ok && got != want {
 			t.Fatalf("%s is %s, but optimized it is %s", s.Brief(input), want, got)
@@ -124,16 +124,16 @@ func extension(ctx context.Context, m *Machine, s *term.Store, t term.Term) (tex
 	var describe func(depth int) (string, bool)
 	describe = func(depth int) (string, bool) {
 		for i := range arity {
-			if m.Push(ctx, s.Intern(term.Symbol{Name: string([]rune{'a' + rune(depth), 'a' + rune(i)})})) != nil {
+			if m.Push(s.Intern(term.Symbol{Name: string([]rune{'a' + rune(depth), 'a' + rune(i)})})) != nil {
 				return "", false
 			}
 			m.Apply()
 		}
-		if m.reduce(ctx, *m.top()) != nil || m.next != opInert {
+		if m.reduce(*m.top()) != nil || m.next != opInert {
 			return "", false
 		}
 		m.depth = 0
-		spine := must(m.Head(ctx))
+		spine := must(m.Head())
 		text := s.String(spine.Head) + strconv.Itoa(spine.Args)
 		m.Split()
 		for i := range spine.Args {
@@ -147,7 +147,7 @@ func extension(ctx context.Context, m *Machine, s *term.Store, t term.Term) (tex
 		}
 		return text, true
 	}
-	if m.Start(s, limit.Set{Steps: 2000}); m.Push(ctx, t) != nil {
+	if m.Start(s, limit.Set{Steps: 2000}.Meter(ctx, m.Bytes)); m.Push(t) != nil {
 		return "", false
 	}
 	return describe(0)

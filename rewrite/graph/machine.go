@@ -7,7 +7,6 @@
 package graph
 
 import (
-	"context"
 	"errors"
 	"slices"
 
@@ -20,6 +19,12 @@ var (
 	ErrBlackHole = errors.New("a part of the term needs its own value")
 	// ErrCyclic says that a graph has no normal form.
 	ErrCyclic = errors.New("the normal form would contain itself")
+	// ErrPaused says that work has used up what its caller allowed it.
+	ErrPaused = errors.New("paused")
+	// ErrNoTerm says that the machine was given term.None.
+	ErrNoTerm = errors.New("there is no term to reduce")
+	// ErrLambda says that the machine was given a term that holds a lambda.
+	ErrLambda = errors.New("a lambda must be compiled to combinators before it is reduced")
 )
 
 // A Machine holds a stack of graphs, its operands, so that a caller can explore
@@ -27,77 +32,126 @@ var (
 // goroutine at a time.
 //
 // After an error the graphs stand as far as they were reduced, and work on them
-// may go on, unless the context ended or Apply ran out of memory: then only
-// Start makes the machine usable again.
+// may go on. But if the error stopped the collector or Apply, every method
+// returns it until the next Start.
 type Machine struct {
+	// Yield, if set, is called between two steps, at intervals that double up
+	// to a few milliseconds. An error from it stops the work.
+	Yield func() error
+
 	store    *term.Store
-	limits   limit.Set
+	meter    *limit.Meter // it holds the count of steps
+	library  library
 	operands []ref
-	fault    error // what left the graphs unusable until Start
+	lists    []*List
+	fault    error // what left the graphs unusable
 
-	memory
-	next ref // the graph to unwind, below the top of the spine
-	base int // where the spine that is being reduced starts
+	heap    space
+	spare   space // where the collector puts its copies
+	young   ref   // the first cell made since all were last collected
+	free    ref   // the first unused cell
+	waste   int   // the work of the collections since then, in cells copied
+	nursery int   // the least size of a heap that has been collected
 
-	steps uint64
-	due   uint64 // the step at which to check the limits
-	work  int    // the cells handled since they were checked
-	tally uint64 // the opTally cells passed
+	spine block[ref] // the cells that are being reduced, outermost first
+	depth int        // of the spine
+	base  int        // where the spine of the graph in hand starts
+	next  ref        // the graph to unwind, below the top of the spine
 
-	library
-	loaded block[ref]                  // Push's graph for each term
-	visits block[visit]                // Read's record of the cells that it has overwritten
-	input  func(context.Context) error // Run's way to fill the opInput box in next
+	yieldAt uint64 // the step at which to poll the meter and call Yield
+	pauseAt uint64 // if not 0, the step at which to stop with ErrPaused
+	tally   uint64 // the opTally cells passed
+
+	loaded block[ref]   // Push's graph for each term
+	visits block[visit] // Read's record of the cells that it has overwritten
+	input  func() error // Run's way to fill the opInput box in next
 }
 
 // New returns a machine that reduces by the given rules.
 func New(rules term.Rules) *Machine {
-	return &Machine{library: library{rules: rules}, memory: memory{nursery: nursery}}
+	return &Machine{library: library{rules: rules}, nursery: nursery}
 }
 
-// Start empties the stack, zeroes Steps, and takes up any change to the rules.
-// It is cheap, and gives back the memory that a big term took.
-func (m *Machine) Start(s *term.Store, lim limit.Set) {
-	m.store, m.limits, m.fault = s, lim, nil
-	m.steps, m.due, m.work = 0, firstCheck, 0
-	if m.next, m.operands = 0, m.operands[:0]; bytesOf(m.operands) > bigBlock {
+// Start empties the stack, and takes up any change to the rules. It is cheap.
+// The machine adds its steps to the meter's. That must not be nil, and should
+// count the machine's Bytes as held.
+func (m *Machine) Start(s *term.Store, meter *limit.Meter) {
+	m.Release()
+	m.store, m.meter = s, meter
+	m.yieldAt = meter.Steps + firstYield
+}
+
+// Release drops every graph, and gives back the memory that a big term took.
+func (m *Machine) Release() {
+	m.fault, m.next, m.depth = nil, 0, 0
+	m.operands, m.lists = m.operands[:0], nil
+	if bytesOf(m.operands) > bigBlock {
 		m.operands = nil
 	}
 	m.loaded.trim()
 	m.visits.trim()
-	m.memory.reset()
+	m.spine.trim()
+	m.resetHeap()
 	m.library.reset()
 }
 
-// Steps returns the number of redexes contracted since Start.
-func (m *Machine) Steps() uint64 { return m.steps }
+// Steps returns the meter's count of steps.
+func (m *Machine) Steps() uint64 { return m.meter.Steps }
+
+// Bytes returns the memory that the machine holds, its store's included.
+func (m *Machine) Bytes() int64 {
+	bytes := m.store.Bytes() + m.heap.bytes() + m.spare.bytes() + m.spine.bytes()
+	for _, list := range m.lists {
+		bytes += bytesOf(list.graphs)
+	}
+	return bytes + bytesOf(m.operands) + m.loaded.bytes() + m.visits.bytes()
+}
 
 // Depth returns the number of graphs on the stack.
 func (m *Machine) Depth() int { return len(m.operands) }
 
-// Push pushes the graph of t, in which equal subterms are shared.
-func (m *Machine) Push(ctx context.Context, t term.Term) error {
-	if err := m.ready(ctx); err != nil {
-		return err
+// heldGraphs returns the number of graphs on the stack and in lists.
+func (m *Machine) heldGraphs() int {
+	n := m.Depth()
+	for _, list := range m.lists {
+		n += list.Len()
 	}
-	s, nodes := m.store, 2*int(min(m.store.Size(t), workChunk))
+	return n
+}
+
+// Push pushes the graph of t, in which equal subterms are shared.
+func (m *Machine) Push(t term.Term) error {
+	if m.fault != nil {
+		return m.fault
+	}
+	if t == term.None {
+		return ErrNoTerm
+	}
+	s := m.store
+	if s.IsSymbol(t) {
+		return m.pushSymbol(t)
+	}
+	nodes := 2 * int(min(s.Size(t), workChunk))
 	if nodes == 2*workChunk {
 		nodes = s.CountNodes(t)
 	}
-	if err := m.loaded.fit(ctx, m, 0, int(t)+1); err != nil {
+	if err := m.loaded.fit(m, 0, int(t)+1); err != nil {
 		return err
 	}
-	if err := m.reserve(ctx, 2*nodes+maxAlloc); err != nil {
+	if err := m.reserve(2*nodes + maxAlloc); err != nil {
 		return err
 	}
 	loaded := m.loaded.data
 	for t := range s.Nodes(t) {
+		if _, _, ok := s.AsLambda(t); ok {
+			return ErrLambda
+		}
 		if fun, arg := s.Parts(t); fun != term.None {
 			loaded[t] = m.alloc(loaded[fun], loaded[arg])
 		} else {
 			loaded[t] = m.load(t)
 		}
-		if err := m.tick(ctx, 1); err != nil {
+		if err := m.meter.Tick(); err != nil {
 			return err
 		}
 	}
@@ -105,11 +159,19 @@ func (m *Machine) Push(ctx context.Context, t term.Term) error {
 	return nil
 }
 
-// Apply pops x, then f, and pushes f x. If memory runs out, the next method
+func (m *Machine) pushSymbol(t term.Term) error {
+	if err := m.reserve(maxAlloc); err != nil {
+		return err
+	}
+	m.operands = append(m.operands, m.load(t))
+	return nil
+}
+
+// Apply pops x, then f, and pushes f x. If a limit stops it, the next method
 // that returns an error says so.
 func (m *Machine) Apply() {
 	if m.fault == nil {
-		m.fault = m.reserve(context.Background(), 1)
+		m.fault = m.reserve(1)
 	}
 	x := *m.top()
 	m.Pop()
@@ -141,30 +203,36 @@ type Spine struct {
 }
 
 // Head reduces the top graph, in place, until its head is no redex.
-func (m *Machine) Head(ctx context.Context) (Spine, error) {
-	if err := m.ready(ctx); err != nil {
-		return Spine{}, err
+func (m *Machine) Head() (Spine, error) {
+	if m.fault != nil {
+		return Spine{}, m.fault
 	}
-	err := m.reduce(ctx, *m.top())
-	if m.depth = 0; err != nil {
+	err := m.reduce(*m.top())
+	m.depth = 0
+	if err != nil {
 		return Spine{}, err
 	}
 	head, args := m.resolve(*m.top()), 0
 	for ; !m.at(head).isBox(); args++ {
 		head = m.resolve(m.at(head).fun)
 	}
-	spine := Spine{m.name(head), args, m.at(head).fun != opInert}
-	if err := m.tick(ctx, 1+args); err != nil {
-		return Spine{}, err
-	}
-	return spine, m.reserve(ctx, maxAlloc) // so that Apply, which cannot be cancelled, seldom collects
+	return Spine{m.name(head), args, m.at(head).fun != opInert}, m.meter.Spend(1 + args)
+}
+
+// HeadWithin is Head, but stops with ErrPaused after so many steps.
+func (m *Machine) HeadWithin(steps uint64) (Spine, error) {
+	m.pauseAt = m.meter.Steps + max(steps, 1)
+	spine, err := m.Head()
+	m.pauseAt = 0
+	return spine, err
 }
 
 // Split pops the top graph, which Head has reduced, and pushes its arguments,
 // the first on top.
 func (m *Machine) Split() {
 	r := m.resolve(*m.top())
-	for m.Pop(); !m.at(r).isBox(); r = m.resolve(m.at(r).fun) {
+	m.Pop()
+	for ; !m.at(r).isBox(); r = m.resolve(m.at(r).fun) {
 		m.operands = append(m.operands, m.at(r).arg)
 	}
 }
@@ -172,40 +240,15 @@ func (m *Machine) Split() {
 // resolve returns the application or symbol that r stands for.
 func (m *Machine) resolve(r ref) ref {
 	heap := arenaOf(m.heap.cells.data)
-	for r = heap.follow(r); heap.at(r).fun == opStuck; {
+	r = heap.follow(r)
+	for heap.at(r).fun == opStuck {
 		r = heap.follow(heap.at(r).arg)
 	}
 	return r
 }
 
 const (
-	firstCheck = 1 << 12 // steps before the first check; they double up to...
-	stepChunk  = 1 << 19 // ...this many between checks
-	workChunk  = 1 << 16 // cells handled between checks
+	firstYield = 1 << 12 // steps before the first call of Yield; they double up to...
+	stepChunk  = 1 << 19 // ...this many between calls
+	workChunk  = 1 << 16 // cells handled between polls of the meter
 )
-
-func (m *Machine) ready(ctx context.Context) error {
-	if m.fault == nil && ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	return m.fault
-}
-
-// tick accounts for work that takes no steps.
-func (m *Machine) tick(ctx context.Context, cells int) error {
-	if m.work += cells; m.work < workChunk {
-		return nil
-	}
-	return m.check(ctx, 0)
-}
-
-// check asks the limits whether to go on, and to take more bytes.
-func (m *Machine) check(ctx context.Context, more int64) error {
-	m.work = 0
-	return m.limits.Check(ctx, m.steps, m.bytes()+more)
-}
-
-func (m *Machine) bytes() int64 {
-	return m.store.Bytes() + m.heap.bytes() + m.spare.bytes() + m.spine.bytes() +
-		bytesOf(m.operands) + m.loaded.bytes() + m.visits.bytes()
-}

@@ -25,14 +25,14 @@ func eval(ctx context.Context, m *Machine, s *term.Store, t term.Term, lim limit
 		m.spare.release()
 		m.spine.release()
 	}
-	m.Start(s, lim)
-	if err := m.Push(ctx, t); err != nil {
+	m.Start(s, lim.Meter(ctx, m.Bytes))
+	if err := m.Push(t); err != nil {
 		return term.None, err
 	}
-	if err := m.Normalize(ctx); err != nil {
+	if err := m.Normalize(); err != nil {
 		return term.None, err
 	}
-	return m.Read(ctx)
+	return m.Read()
 }
 
 func isLimit(err error, kind limit.Kind) bool {
@@ -154,8 +154,8 @@ func TestDivergence(t *testing.T) {
 		for _, m := range []*Machine{New(rules), tiny(rules)} {
 			_, err := eval(t.Context(), m, s, parse(s, input), limit.Set{Steps: 100})
 			// The collector and Read cope with what is left, and it fails again.
-			again := errors.Join(m.collect(t.Context()), m.Normalize(t.Context()))
-			if _, read := m.Read(t.Context()); err != want || !errors.Is(again, want) || read != nil {
+			again := errors.Join(m.collect(firstCell), m.Normalize())
+			if _, read := m.Read(); err != want || !errors.Is(again, want) || read != nil {
 				t.Errorf("%s: %v, then %v and %v; want %v", input, err, again, read, want)
 			}
 		}
@@ -170,9 +170,9 @@ func must[T any](v T, err error) T {
 }
 
 func started(t testing.TB, m *Machine, s *term.Store, terms ...term.Term) *Machine {
-	m.Start(s, limit.Set{Steps: 1e4})
+	m.Start(s, limit.Set{Steps: 1e4}.Meter(t.Context(), m.Bytes))
 	for _, each := range terms {
-		if err := m.Push(t.Context(), each); err != nil {
+		if err := m.Push(each); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -197,17 +197,17 @@ func TestHead(t *testing.T) {
 		{"Y (B f g)", "f (g (Y (B f g)))", false},
 		{"atom", "a", false},
 	} {
-		spine := must(started(t, m, s, parse(s, c.input)).Head(t.Context()))
+		spine := must(started(t, m, s, parse(s, c.input)).Head())
 		head, args := s.Spine(parse(s, c.want), nil)
-		if got := must(m.Read(t.Context())); got != parse(s, c.want) || spine != (Spine{head, len(args), c.partial}) {
+		if got := must(m.Read()); got != parse(s, c.want) || spine != (Spine{head, len(args), c.partial}) {
 			t.Errorf("%s: %s, %+v; want %s", c.input, s.Brief(got), spine, c.want)
 		}
 	}
 }
 
 // unfold pops a graph, and returns the top of its normal form, which may be infinite.
-func unfold(ctx context.Context, m *Machine, depth int) string {
-	spine, err := m.Head(ctx)
+func unfold(m *Machine, depth int) string {
+	spine, err := m.Head()
 	if err != nil || depth == 0 {
 		m.Pop()
 		return "?"
@@ -215,7 +215,7 @@ func unfold(ctx context.Context, m *Machine, depth int) string {
 	text := m.store.String(spine.Head)
 	m.Split()
 	for range spine.Args {
-		text += " (" + unfold(ctx, m, depth-1) + ")"
+		text += " (" + unfold(m, depth-1) + ")"
 	}
 	return text
 }
@@ -231,15 +231,15 @@ func TestReadCycles(t *testing.T) {
 		for range 1500 {
 			input := termtest.Random(s, r, 1+r.IntN(6), basis...)
 			started(t, m, s, input).Pick(0)
-			want := unfold(t.Context(), m, 3)
+			want := unfold(m, 3)
 			if m.Steps() > 1000 {
 				continue
 			}
-			if _, err := m.read(t.Context(), nil); err == ErrCyclic {
+			if _, err := m.read(nil, 1e6); err == ErrCyclic {
 				knots++
 			}
-			read := must(m.Read(t.Context()))
-			if got := unfold(t.Context(), started(t, fresh, s, read), 3); got != want {
+			read := must(m.Read())
+			if got := unfold(started(t, fresh, s, read), 3); got != want {
 				t.Fatalf("%s reads as %s, which unfolds to\n%s, not\n%s", s.Brief(input), s.Brief(read), got, want)
 			}
 		}
@@ -256,11 +256,11 @@ func TestOperandsShareWork(t *testing.T) {
 	m.Apply()
 	m.Roll(1)
 	m.Apply()
-	if err := m.Normalize(t.Context()); err != nil || must(m.Read(t.Context())) != parse(s, "f a b") {
-		t.Errorf("got %s (%v)", s.Brief(must(m.Read(t.Context()))), err)
+	if err := m.Normalize(); err != nil || must(m.Read()) != parse(s, "f a b") {
+		t.Errorf("got %s (%v)", s.Brief(must(m.Read())), err)
 	}
-	if m.Pop(); m.Depth() != 1 || must(m.Read(t.Context())) != parse(s, "a") || m.Steps() != 2 {
-		t.Errorf("%d graphs, %s on top, after %d steps", m.Depth(), s.Brief(must(m.Read(t.Context()))), m.Steps())
+	if m.Pop(); m.Depth() != 1 || must(m.Read()) != parse(s, "a") || m.Steps() != 2 {
+		t.Errorf("%d graphs, %s on top, after %d steps", m.Depth(), s.Brief(must(m.Read())), m.Steps())
 	}
 }
 
@@ -272,8 +272,8 @@ func TestBigTerms(t *testing.T) {
 		if got, err := eval(t.Context(), m, s, s.ApplyAll(term.S, term.K, term.K, want), limit.Set{}); got != want {
 			t.Errorf("%s: term %d (%v), want %d", shape, got, err, want)
 		}
-		if m.Start(s, limit.Set{}); m.bytes()-s.Bytes() > 6*bigBlock {
-			t.Errorf("%s: %d bytes are kept", shape, m.bytes()-s.Bytes())
+		if m.Start(s, limit.Set{}.Meter(t.Context(), m.Bytes)); m.Bytes()-s.Bytes() > 6*bigBlock {
+			t.Errorf("%s: %d bytes are kept", shape, m.Bytes()-s.Bytes())
 		}
 	}
 }
@@ -297,7 +297,7 @@ func TestSmallGraphForHugeTree(t *testing.T) {
 		if got != want || checks > 400 {
 			t.Errorf("term %d (%v) after %d checks, want %d", got, err, checks, want)
 		}
-		if spine := must(m.Head(t.Context())); spine.Args != n {
+		if spine := must(m.Head()); spine.Args != n {
 			t.Errorf("the normal form has %d arguments", spine.Args)
 		}
 	}
@@ -309,53 +309,70 @@ func TestMemoryLimit(t *testing.T) {
 		s, m := term.NewStore(), New(newTable(builtins+birds+"grow x = grow (f x)"))
 		asked := int64(0)
 		_, err := eval(t.Context(), m, s, parse(s, input), limit.Set{Memory: most, Watch: func(_ uint64, bytes int64) error {
-			if m.bytes() > max(asked, s.Bytes())+1024 {
-				t.Errorf("%s: holds %d bytes, and had asked for %d", input, m.bytes(), asked)
+			if m.Bytes() > max(asked, s.Bytes())+1024 {
+				t.Errorf("%s: holds %d bytes, and had asked for %d", input, m.Bytes(), asked)
 			}
 			asked = max(asked, bytes)
 			return nil
 		}})
-		if !isLimit(err, limit.Memory) || m.bytes() > most || asked < most/2 {
-			t.Errorf("%s: %v with %d bytes, after asking for %d", input, err, m.bytes(), asked)
+		if !isLimit(err, limit.Memory) || m.Bytes() > most || asked < most/2 {
+			t.Errorf("%s: %v with %d bytes, after asking for %d", input, err, m.Bytes(), asked)
 		}
 	}
 }
 
 func TestAddressLimit(t *testing.T) {
 	m := started(t, New(newTable("")), term.NewStore(), term.S)
-	if err := m.resize(t.Context(), int(m.free), maxCells+1, maxCells+1); !isLimit(err, limit.Memory) {
+	if err := m.resize(int(m.free), maxCells+1, maxCells+1); !isLimit(err, limit.Memory) {
 		t.Error(err)
 	}
 }
 
-// Whichever check stops the work, it can go on after a pause, and the machine
-// can start again after a cancellation.
-func TestInterruptions(t *testing.T) {
+// Whichever poll stops the work, the machine can start again.
+func TestCancellation(t *testing.T) {
 	s, rules := term.NewStore(), newTable(builtins+birds)
 	input := parse(s, "13 twice (S (K f) I) a")
-	want, steps := modelEval(s, rules, input, 1e6)
+	want, _ := modelEval(s, rules, input, 1e6)
 	m, stop := tiny(rules), errors.New("stop")
-	for at, reached := 1, true; reached; at++ {
-		ctx, cancel := context.WithCancelCause(t.Context())
-		checks, interrupt := 0, func() error { cancel(stop); return nil }
-		lim := limit.Set{Watch: func(uint64, int64) error {
-			if checks++; checks == at {
-				return interrupt()
+	for at, polls := 1, 1; polls >= at-1; at++ {
+		polls = 0
+		got, err := eval(t.Context(), m, s, input, limit.Set{Watch: func(uint64, int64) error {
+			polls++
+			if polls >= at {
+				return stop
 			}
 			return nil
-		}}
-		if got, err := eval(ctx, m, s, input, lim); err != stop && got != want {
-			t.Fatalf("cancelled at check %d: term %d, %v", at, got, err)
+		}})
+		if err != stop && got != want {
+			t.Fatalf("stopped at poll %d: term %d, %v", at, got, err)
 		}
-		cancel(nil)
-		reached, checks, interrupt = checks >= at, 0, func() error { return stop }
-		got, err := eval(t.Context(), m, s, input, lim)
-		if err == stop && m.Depth() == 1 {
-			err = m.Normalize(t.Context())
-			got = must(m.Read(t.Context()))
-		}
-		if m.Depth() == 1 && (err != nil || got != want || m.Steps() != steps) {
-			t.Fatalf("paused at check %d: term %d in %d steps, %v", at, got, m.Steps(), err)
+	}
+}
+
+func TestWorkGoesOnAfterAPause(t *testing.T) {
+	s, rules := term.NewStore(), newTable(builtins+birds)
+	input := parse(s, "I (I 13) twice (S (K f) I) a")
+	want, steps := modelEval(s, rules, input, 1e6)
+	m, pauses := started(t, tiny(rules), s, input), 0
+	m.meter.Restart(t.Context(), limit.Set{}, nil)
+	if _, err := m.HeadWithin(5); err != ErrPaused || m.Steps() != 5 {
+		t.Errorf("%v after %d steps", err, m.Steps())
+	}
+	m.Yield = func() error { return ErrPaused }
+	for m.Normalize() == ErrPaused {
+		pauses++
+	}
+	if got := must(m.Read()); got != want || m.Steps() != steps || pauses < 2 {
+		t.Errorf("term %d in %d steps and %d pauses, want %d in %d", got, m.Steps(), pauses, want, steps)
+	}
+}
+
+func TestPushRefusesWhatItCannotReduce(t *testing.T) {
+	s := term.NewStore()
+	x := s.Intern(term.Symbol{Name: "x", Home: term.Bound})
+	for input, want := range map[term.Term]error{term.None: ErrNoTerm, s.Apply(s.Lambda(x, x), term.K): ErrLambda} {
+		if err := started(t, New(newTable(builtins)), s).Push(input); err != want {
+			t.Errorf("got %v, want %v", err, want)
 		}
 	}
 }
@@ -367,13 +384,14 @@ func TestCancelledCollection(t *testing.T) {
 		m.Pick(0)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if err := m.collect(ctx); err != nil {
+	m.meter.Restart(ctx, limit.Set{}, nil)
+	if err := m.collect(firstCell); err != nil {
 		t.Fatal(err)
 	}
 	cancel()
-	err := m.collect(ctx)
+	err := m.collect(firstCell)
 	m.Apply()
-	if _, later := m.Read(t.Context()); err != context.Canceled || later != err {
+	if _, later := m.Read(); err != context.Canceled || later != err {
 		t.Errorf("%v, then %v", err, later)
 	}
 	if got, err := eval(t.Context(), m, s, parse(s, "I a"), limit.Set{}); got != parse(s, "a") {

@@ -1,7 +1,5 @@
 package graph
 
-import "context"
-
 // A mark is what Normalize knows of a cell.
 type mark uint8
 
@@ -13,23 +11,24 @@ const (
 
 // Normalize reduces the top graph, in place, to its normal form. It visits each
 // cell of the result once, however large a tree that stands for.
-func (m *Machine) Normalize(ctx context.Context) error {
-	if err := m.ready(ctx); err != nil {
-		return err
+func (m *Machine) Normalize() error {
+	if m.fault != nil {
+		return m.fault
 	}
 	// The spines stay on the stack, where each cell waits for its argument.
-	err := m.descend(ctx, *m.top())
+	err := m.descend(*m.top())
 	for err == nil && m.depth > 0 {
 		heap, r := arenaOf(m.heap.cells.data), m.spine.data[m.depth-1]
-		if x := heap.follow(heap.at(r).arg); x.isCell() && m.heap.marks.data[x] != normal {
-			err = m.descend(ctx, x)
+		x := heap.follow(heap.at(r).arg)
+		if x.isCell() && m.heap.marks.data[x] != normal {
+			err = m.descend(x)
 		} else {
 			m.heap.mark(r, normal)
 			m.depth--
 		}
 	}
 	if err != nil {
-		m.heap.unmark()
+		m.heap.unmark(0)
 		m.depth = 0
 	}
 	return err
@@ -37,8 +36,8 @@ func (m *Machine) Normalize(ctx context.Context) error {
 
 // descend reduces the head of r, and opens the cells of its spine that are not
 // yet normal.
-func (m *Machine) descend(ctx context.Context, r ref) error {
-	if err := m.reduce(ctx, r); err != nil {
+func (m *Machine) descend(r ref) error {
+	if err := m.reduce(r); err != nil {
 		return err
 	}
 	switch m.next {
@@ -46,7 +45,7 @@ func (m *Machine) descend(ctx context.Context, r ref) error {
 		m.heap.mark(m.spine.data[m.depth-1], normal)
 	}
 	if (m.next == opInert || m.next == opStuck) && m.depth-m.base > stride {
-		if err := m.fence(ctx); err != nil {
+		if err := m.fence(); err != nil {
 			return err
 		}
 	}
@@ -56,19 +55,19 @@ func (m *Machine) descend(ctx context.Context, r ref) error {
 			return ErrCyclic
 		case normal:
 			m.depth = m.base + i
-			return m.tick(ctx, 1+i)
+			return m.meter.Spend(1 + i)
 		}
 		m.heap.mark(r, open)
 	}
-	return m.tick(ctx, 1+m.depth-m.base)
+	return m.meter.Spend(1 + m.depth - m.base)
 }
 
 const stride = 32
 
 // fence puts an opStuck box at every stride of a spine with an inert head.
 // Otherwise each term that shares a long spine would unwind all of it.
-func (m *Machine) fence(ctx context.Context) error {
-	if err := m.reserve(ctx, (m.depth-m.base)/stride); err != nil {
+func (m *Machine) fence() error {
+	if err := m.reserve((m.depth - m.base) / stride); err != nil {
 		return err
 	}
 	for i := m.depth - 1 - stride; i >= m.base; i -= stride {

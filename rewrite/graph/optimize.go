@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"context"
 	"strconv"
 
 	"skiff/term"
@@ -13,15 +12,15 @@ import (
 // variable recovers the body of its lambda, which is then abstracted again over
 // Turner's larger set of combinators. The result is equal only extensionally,
 // so it will not do where normal forms matter.
-func (m *Machine) optimize(ctx context.Context, program term.Term) (term.Term, error) {
+func (m *Machine) optimize(program term.Term) (term.Term, error) {
 	s := m.store
 	o := &optimizer{store: s, fuel: min(1000*s.CountNodes(program), maxFuel)}
-	o.check = func() error { return m.check(ctx, 3*bytesOf(o.notes)) }
+	o.check = func() error { return m.meter.Reserve(3 * bytesOf(o.notes)) }
 	for op := opS; op < firstCell; op++ {
 		o.op[op] = s.Intern(term.Symbol{Name: string(rune(op)), Home: native})
 	}
 	for op, t := range map[ref]term.Term{opS: term.S, opK: term.K, opI: term.I} {
-		if r := m.find(s.Symbol(t)); r == nil || r.op != op {
+		if r := m.library.find(s.Symbol(t)); r == nil || r.op != op {
 			return program, nil
 		}
 		o.op[op] = t

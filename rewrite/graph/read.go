@@ -1,7 +1,7 @@
 package graph
 
 import (
-	"context"
+	"math"
 
 	"skiff/term"
 )
@@ -16,24 +16,30 @@ type visit struct {
 
 // Read returns the top graph, as it is now, with its sharing. A graph that
 // recursion has made cyclic reads as a finite term that unfolds to it.
-func (m *Machine) Read(ctx context.Context) (term.Term, error) {
-	if err := m.ready(ctx); err != nil {
-		return term.None, err
+func (m *Machine) Read() (term.Term, error) { return m.ReadWithin(math.MaxInt32) }
+
+// ReadWithin is Read, but stops with ErrPaused once it has added about so many
+// terms to the store.
+func (m *Machine) ReadWithin(terms int) (term.Term, error) {
+	if m.fault != nil {
+		return term.None, m.fault
 	}
-	t, err := m.read(ctx, nil)
+	t, err := m.read(nil, terms)
 	if err != ErrCyclic {
 		return t, err
 	}
 	k := m.newKnot()
-	if t, err = m.read(ctx, k); err != nil {
+	t, err = m.read(k, terms)
+	if err != nil {
 		return term.None, err
 	}
-	return k.tie(t), nil
+	return k.tie(m.meter, t)
 }
 
 // read is Read, and fails at a cycle unless it has a knot to cut that with.
-func (m *Machine) read(ctx context.Context, k *knot) (t term.Term, err error) {
+func (m *Machine) read(k *knot, maxTerms int) (t term.Term, err error) {
 	heap, visited, finished, at := arenaOf(m.heap.cells.data), 0, 0, int32(-1)
+	before := m.store.Len()
 	defer func() {
 		for _, v := range m.visits.data[:visited] {
 			*heap.at(v.at) = v.was
@@ -51,16 +57,15 @@ func (m *Machine) read(ctx context.Context, k *knot) (t term.Term, err error) {
 			t = k.names[r]
 		case !c.isBox():
 			if visited == len(m.visits.data) {
-				if err := m.growVisits(ctx); err != nil {
+				if err := m.growVisits(); err != nil {
 					return term.None, err
 				}
 			}
 			m.visits.data[visited], at = visit{r, *c, at}, int32(visited)
 			r, isArg, *c = c.fun, false, cell{opMoved, number(uint32(term.None))}
-			if visited++; visited%workChunk == 0 {
-				if err := m.check(ctx, 0); err != nil {
-					return term.None, err
-				}
+			visited++
+			if visited%workChunk == 0 && m.meter.Poll() != nil {
+				return term.None, m.meter.Err()
 			}
 			continue
 		case c.fun != opMoved || !r.isCell():
@@ -86,30 +91,35 @@ func (m *Machine) read(ctx context.Context, k *knot) (t term.Term, err error) {
 				break
 			}
 			t, finished = m.store.Apply(fun, t), finished+1
-			if c.arg, at = ref(t), v.parent; k != nil {
+			c.arg, at = ref(t), v.parent
+			if k != nil {
 				k.define(v.at, t)
 			}
-			if m.work++; m.work >= workChunk/8 {
-				if err := m.makeRoom(ctx, visited-finished); err != nil {
-					return term.None, err
-				}
+			if finished%(workChunk/8) != 0 {
+				continue
+			}
+			if m.store.Len()-before > maxTerms {
+				return term.None, ErrPaused
+			}
+			if err := m.reserveTerms(visited - finished); err != nil {
+				return term.None, err
 			}
 		}
 	}
 }
 
-func (m *Machine) growVisits(ctx context.Context) error {
+func (m *Machine) growVisits() error {
 	n := len(m.visits.data)
 	if m.visits.pages != nil {
 		m.spare.release() // a big result has better use for the memory
 	}
 	// Grow in few steps, since pages cost nothing until they are used.
-	return m.visits.grow(ctx, m, n, min(max(8*n, 64), n+int(m.free)))
+	return m.visits.grow(m, n, min(max(8*n, 64), n+int(m.free)))
 }
 
-// makeRoom checks the limits, and has the store grow once for so many terms.
-func (m *Machine) makeRoom(ctx context.Context, terms int) error {
-	err := m.check(ctx, max(0, int64(m.store.Len()+terms)*2*term.NodeBytes-m.store.Bytes()))
+// reserveTerms checks the limits, and has the store grow once for so many terms.
+func (m *Machine) reserveTerms(terms int) error {
+	err := m.meter.Reserve(max(0, int64(m.store.Len()+terms)*2*term.NodeBytes-m.store.Bytes()))
 	if err == nil {
 		m.store.Reserve(terms)
 	}

@@ -1,30 +1,39 @@
 package graph
 
 import (
-	"context"
 	"slices"
+
+	"skiff/term/limit"
 )
 
 // reduce contracts the head redexes of r until none is left. It leaves the
 // spine on top of m.spine, outermost cell first, and its opcode in m.next.
-func (m *Machine) reduce(ctx context.Context, r ref) error {
+func (m *Machine) reduce(r ref) error {
 	m.next, m.base = r, m.depth
 	for {
-		due := m.due
-		if m.limits.Steps != 0 {
-			due = min(due, m.limits.Steps)
-		}
-		free := m.free
-		why, fuel := m.spin(int(due - m.steps))
-		m.steps, m.work = due-uint64(fuel), m.work+int(m.free-free)/8
+		until := m.nextStop()
+		why, fuel := m.spin(int(until - m.meter.Steps))
+		m.meter.Steps = until - uint64(fuel)
 		if why == done {
 			return nil
 		}
-		if err := m.serve(ctx, why); err != nil {
+		if err := m.serve(why); err != nil {
 			m.next = 0
 			return err
 		}
 	}
+}
+
+// nextStop returns the step past which spin may not go.
+func (m *Machine) nextStop() uint64 {
+	until := m.yieldAt
+	if most := m.meter.Limits().Steps; most != 0 {
+		until = min(until, most)
+	}
+	if m.pauseAt != 0 {
+		until = min(until, m.pauseAt)
+	}
+	return max(until, m.meter.Steps)
 }
 
 // A stop is why spin returned.
@@ -41,7 +50,7 @@ const (
 )
 
 // serve gives spin what it stopped for.
-func (m *Machine) serve(ctx context.Context, why stop) error {
+func (m *Machine) serve(why stop) error {
 	if why != needSpine && m.depth > m.base {
 		// Back up to a graph: the top cell may be a link, which the collector drops.
 		m.depth--
@@ -49,30 +58,43 @@ func (m *Machine) serve(ctx context.Context, why stop) error {
 	}
 	switch why {
 	case needFuel:
-		if m.steps == m.limits.Steps {
-			return m.limits.Check(ctx, m.steps+1, 0)
-		}
-		m.due = m.steps + min(m.steps, stepChunk)
-		return m.check(ctx, 0)
+		return m.refuel()
 	case needHeap:
-		if err := m.tick(ctx, 0); err != nil {
+		if err := m.meter.Poll(); err != nil {
 			return err
 		}
-		return m.reserve(ctx, maxAlloc)
+		return m.reserve(maxAlloc)
 	case needSpine:
 		if slices.Contains(m.spine.data[m.base:m.depth], m.next) {
 			return ErrBlackHole
 		}
-		return m.spine.fit(ctx, m, m.depth, m.depth+1)
+		return m.spine.fit(m, m.depth, m.depth+1)
 	case needRule:
-		if err := m.tick(ctx, 0); err != nil {
+		if err := m.meter.Tick(); err != nil {
 			return err
 		}
-		return m.prepare(ctx, m.table[m.at(m.next).arg.number()])
+		return m.prepare(m.library.table[m.at(m.next).arg.number()])
 	case needInput:
-		return m.input(ctx)
+		return m.input()
 	}
 	return ErrBlackHole
+}
+
+// refuel says whether the machine may take another step.
+func (m *Machine) refuel() error {
+	steps, most := m.meter.Steps, m.meter.Limits().Steps
+	switch {
+	case most != 0 && steps >= most:
+		return &limit.Error{Kind: limit.Steps, Max: most}
+	case m.pauseAt != 0 && steps >= m.pauseAt:
+		return ErrPaused
+	}
+	m.yieldAt = steps + min(max(steps, firstYield), stepChunk)
+	err := m.meter.Poll()
+	if err == nil && m.Yield != nil {
+		err = m.Yield()
+	}
+	return err
 }
 
 const (
@@ -140,7 +162,8 @@ loop:
 			why = needHeap
 			break
 		}
-		if fuel -= need.steps; fuel < 0 {
+		fuel -= need.steps
+		if fuel < 0 {
 			why, fuel = needFuel, 0
 			break
 		}
@@ -228,7 +251,7 @@ loop:
 			continue
 
 		case opRule:
-			r := m.table[arg(1).number()]
+			r := m.library.table[arg(1).number()]
 			switch {
 			case depth-m.base <= r.Arity:
 				break loop
@@ -276,7 +299,8 @@ loop:
 		// Link the redex to its result. If that is the redex itself, nothing
 		// will ever come of it; so links form no cycle.
 		redex := *spine.at(depth)
-		if next = heap.follow(next); next == redex {
+		next = heap.follow(next)
+		if next == redex {
 			why = blackHole
 			break
 		}

@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -120,8 +119,8 @@ func (l *library) find(sym term.Symbol) *rule {
 
 // load returns the graph for the symbol t. It takes up to two cells.
 func (m *Machine) load(t term.Term) ref {
-	if t <= term.X && m.letters[t] != nil {
-		return m.graphOf(m.letters[t])
+	if t <= term.X && m.library.letters[t] != nil {
+		return m.graphOf(m.library.letters[t])
 	}
 	sym := m.store.Symbol(t)
 	if n, ok := sym.Numeral(); ok {
@@ -130,12 +129,12 @@ func (m *Machine) load(t term.Term) ref {
 	if sym.Home == native {
 		return ref(sym.Name[0])
 	}
-	r := m.find(sym)
+	r := m.library.find(sym)
 	if r == nil {
 		return m.alloc(opInert, number(uint32(t)))
 	}
 	if t <= term.X {
-		m.letters[t] = r
+		m.library.letters[t] = r
 	}
 	return m.graphOf(r)
 }
@@ -146,11 +145,11 @@ func (m *Machine) numeral(n uint64) ref {
 }
 
 func (m *Machine) graphOf(r *rule) ref {
-	if m.owners[r.op] == r {
+	if m.library.owners[r.op] == r {
 		return r.op
 	}
 	if r.self[0] == 0 {
-		r.self[0], m.linked = m.alloc(opRule, number(r.index)), append(m.linked, r)
+		r.self[0], m.library.linked = m.alloc(opRule, number(r.index)), append(m.library.linked, r)
 	}
 	return r.self[0]
 }
@@ -161,18 +160,18 @@ func (m *Machine) name(r ref) term.Term {
 	case opInert:
 		return term.Term(c.arg.number())
 	case opRule:
-		return m.store.Intern(m.table[c.arg.number()].symbol)
+		return m.store.Intern(m.library.table[c.arg.number()].symbol)
 	case opNumeral, opMore:
 		return m.store.Intern(term.Numeral(m.at(c.arg).whole()))
 	}
-	return m.store.Intern(m.owners[r].symbol)
+	return m.store.Intern(m.library.owners[r].symbol)
 }
 
 // prepare makes room to use r, and loads the symbols of its body. That waits
 // for its first use, so that a term pays only for the rules that it fires.
-func (m *Machine) prepare(ctx context.Context, r *rule) error {
+func (m *Machine) prepare(r *rule) error {
 	symbols := r.Body.Symbols[r.Arity:]
-	if err := m.reserve(ctx, 2*len(symbols)+len(r.Body.Apps)+maxAlloc); err != nil || r.filled {
+	if err := m.reserve(2*len(symbols) + len(r.Body.Apps) + maxAlloc); err != nil || r.filled {
 		return err
 	}
 	if r.slots == nil {
@@ -180,7 +179,7 @@ func (m *Machine) prepare(ctx context.Context, r *rule) error {
 		r.uses = make([]*rule, len(symbols))
 		for i, sym := range symbols {
 			if _, ok := sym.Numeral(); !ok {
-				r.uses[i] = m.find(sym)
+				r.uses[i] = m.library.find(sym)
 			}
 		}
 	}

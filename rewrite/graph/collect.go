@@ -1,0 +1,170 @@
+package graph
+
+import (
+	"slices"
+
+	"skiff/term/limit"
+)
+
+// collect drops the dead cells from first on, by Cheney's method: it copies the
+// live ones to the spare space, and then back to where they start. The cells
+// below first count as live. To scan them all costs less than it would for the
+// machine to note each one that it overwrites.
+func (m *Machine) collect(first ref) error {
+	if m.spare.size() < m.heap.size() {
+		if err := m.spare.grow(m, 0, m.heap.size()); err != nil {
+			return err
+		}
+	}
+	c := copier{from: arenaOf(m.heap.cells.data), to: arenaOf(m.spare.cells.data), first: first, free: first}
+	m.fault = m.copyLive(&c)
+	if m.fault != nil {
+		clear(m.operands) // they may be half copied
+		return m.fault
+	}
+	m.free = c.free
+	return m.meter.Poll()
+}
+
+// copyLive does the work of collect. After an error the heap is unusable.
+func (m *Machine) copyLive(c *copier) error {
+	m.next = c.move(m.next)
+	for refs := range m.roots {
+		if err := c.moveAll(m.meter, refs); err != nil {
+			return err
+		}
+	}
+	for old := range slices.Chunk(m.heap.cells.data[firstCell:c.first], workChunk) {
+		c.moveParts(old)
+		if err := m.meter.Spend(len(old) / scansPerCopy); err != nil {
+			return err
+		}
+	}
+	for scanned := c.first; scanned < c.free; {
+		next := c.scan(scanned)
+		if err := m.meter.Spend(int(next - scanned)); err != nil {
+			return err
+		}
+		scanned = next
+	}
+	if err := m.moveMarks(c); err != nil {
+		return err
+	}
+	return copyWithin(m.meter, m.heap.cells.data[c.first:], m.spare.cells.data[c.first:c.free])
+}
+
+// roots yields the refs that keep cells alive.
+func (m *Machine) roots(yield func([]ref) bool) {
+	if !yield(m.operands) || !yield(m.spine.data[:m.depth]) {
+		return
+	}
+	for _, list := range m.lists {
+		if !yield(list.graphs) {
+			return
+		}
+	}
+	for _, r := range m.library.linked {
+		if !yield(r.self[:]) || !yield(r.constants()) {
+			return
+		}
+	}
+}
+
+// moveMarks gives each copy the mark of its original.
+func (m *Machine) moveMarks(c *copier) error {
+	for r := c.first; r < m.heap.marked; r++ {
+		as, original := m.heap.marks.data[r], c.from.at(r)
+		if as != unseen && original.fun == opMoved {
+			m.spare.mark(original.arg, as)
+		}
+		if r%workChunk == 0 && m.meter.Poll() != nil {
+			return m.meter.Err()
+		}
+	}
+	m.heap.unmark(c.first)
+	if c.first < m.spare.marked {
+		copy(m.heap.marks.data[c.first:], m.spare.marks.data[c.first:m.spare.marked])
+		m.heap.marked = m.spare.marked
+		m.spare.unmark(0)
+	}
+	return nil
+}
+
+// A copier copies cells from one space to another, to the same range of refs.
+type copier struct {
+	from, to arena
+	first    ref // cells below this stay as they are
+	free     ref // the first unused cell of the other space
+}
+
+// moves reports whether r is a cell that is being collected. No number is.
+func (c *copier) moves(r ref) bool { return int32(r) >= int32(c.first) }
+
+// move copies r's own cell, unless it has been, and returns the copy.
+func (c *copier) move(r ref) ref {
+	if !c.moves(r) {
+		return r
+	}
+	return c.copy(r)
+}
+
+func (c *copier) copy(r ref) ref {
+	original := c.from.at(r)
+	switch original.fun {
+	case opMoved:
+		return original.arg
+	case opLink:
+		return c.skipLinks(r)
+	}
+	r = c.free
+	c.free++
+	*c.to.at(r) = *original
+	*original = cell{opMoved, r}
+	return r
+}
+
+// skipLinks moves the graph at the end of a chain of links, and marks each link
+// as having moved there.
+func (c *copier) skipLinks(r ref) ref {
+	end := r
+	for c.moves(end) && c.from.at(end).fun == opLink {
+		end = c.from.at(end).arg
+	}
+	moved := c.move(end)
+	for r != end {
+		link := c.from.at(r)
+		r = link.arg
+		*link = cell{opMoved, moved}
+	}
+	return moved
+}
+
+func (c *copier) moveAll(meter *limit.Meter, refs []ref) error {
+	for i, r := range refs {
+		refs[i] = c.move(r)
+		if i%workChunk == workChunk-1 && meter.Poll() != nil {
+			return meter.Err()
+		}
+	}
+	return nil
+}
+
+// moveParts moves what the old cells point to. Few of them point to young ones.
+func (c *copier) moveParts(old []cell) {
+	first := int32(c.first)
+	for i, parts := range old {
+		if max(int32(parts.fun), int32(parts.arg)) >= first {
+			old[i] = cell{c.move(parts.fun), c.move(parts.arg)}
+		}
+	}
+}
+
+// scan moves the parts of a chunk of copies, and returns where it stopped.
+func (c *copier) scan(r ref) ref {
+	for end := r + workChunk; r < c.free && r < end; r++ {
+		copied := c.to.at(r)
+		copied.fun = c.move(copied.fun)
+		copied.arg = c.move(copied.arg)
+	}
+	return r
+}
