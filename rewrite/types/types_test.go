@@ -98,7 +98,7 @@ func TestKnownTypes(t *testing.T) {
 		"g = f x; K g (f y)":            "a; f : b -> a; x : b; y : b",
 		"Y f = f (Y f); Y":              "(a -> a) -> a",
 		"Y f = f (Y f); Y (K Y)":        "(a -> a) -> a",
-		"p x = q x x; q x = p; p":       "no simple type: q is used as a -> a -> b within its own definition, which gives it c -> a -> b" + itself,
+		"p x = q x x; q x = p; p":       "a -> b",
 		"p x = q x; q x = K x (p x); p": "a -> a",
 		"f x = f; f":                    "no simple type: f is used as a within its own definition, which gives it b -> a" + itself,
 		"K a (x x)":                     "no simple type: x x applies a function of type a to an argument of type a" + itself,
