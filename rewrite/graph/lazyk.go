@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 
+	"skiff/rewrite/lambda/optimize"
 	"skiff/term"
 	"skiff/term/limit"
 	"skiff/term/stream"
@@ -28,16 +29,17 @@ func Run(ctx context.Context, s *term.Store, rules term.Rules, program term.Term
 }
 
 func (m *Machine) run(ctx context.Context, s *term.Store, program term.Term, in io.Reader, out io.Writer, lim limit.Set) (exit int, err error) {
-	m.Start(s, lim.Meter(ctx, m.Bytes))
-	defer m.Release()
-	program, err = m.optimize(program)
+	optimized, err := optimize.Compile(lim.Meter(ctx, s.Bytes), s, m.library.rules, program)
 	if err != nil {
 		return 0, err
 	}
+	m.library = library{rules: optimized}
+	m.Start(s, lim.Meter(ctx, m.Bytes))
+	defer m.Release()
 	w := bufio.NewWriterSize(out, 32<<10)
 	m.Yield = w.Flush
 	m.input = m.reader(bufio.NewReaderSize(flushingReader{stream.Cancellable(ctx, in), w}, 32<<10))
-	exit, err = m.writeOutput(program, w)
+	exit, err = m.writeOutput(optimized.Term, w)
 	flushed := w.Flush()
 	if err != nil {
 		return 0, err

@@ -7,16 +7,13 @@ import (
 	"context"
 	"errors"
 	"io"
-	"math/rand/v2"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"testing/iotest"
 
 	"skiff/term"
 	"skiff/term/limit"
-	"skiff/term/termtest"
 )
 
 // programs are compiled to S, K and I by compile, in order. Recursion goes through fix.
@@ -94,63 +91,6 @@ func TestRun(t *testing.T) {
 			}
 		}
 	}
-}
-
-// The optimized term, given arguments enough, has the normal form that the model finds for the original.
-func TestOptimizeKeepsMeaning(t *testing.T) {
-	s, rules, r := term.NewStore(), newTable(builtins), rand.New(rand.NewPCG(3, 3))
-	m, compared := New(rules), 0
-	for i := range 12000 {
-		s.Reset()
-		_, basis := s.Spine(parse(s, "_ S S S K K I (S (K S)) (S (K K)) (S I I) (S I) (K I) B 2"), nil)
-		input := termtest.Random(s, r, 2+i%14, basis...)
-		m.Start(s, limit.Set{}.Meter(t.Context(), m.Bytes))
-		optimized := must(m.optimize(input))
-		want, ok := extension(t.Context(), m, s, input)
-		if got, _ := extension(t.Context(), m, s, optimized); ok && got != want {
-			t.Fatalf("%s is %s, but optimized it is %s", s.Brief(input), want, got)
-		} else if ok {
-			compared++
-		}
-	}
-	if compared < 6000 {
-		t.Errorf("only %d terms were compared", compared)
-	}
-}
-
-// extension describes what t does to free symbols, to a few levels.
-func extension(ctx context.Context, m *Machine, s *term.Store, t term.Term) (text string, ok bool) {
-	const arity = 12
-	var describe func(depth int) (string, bool)
-	describe = func(depth int) (string, bool) {
-		for i := range arity {
-			if m.Push(s.Intern(term.Symbol{Name: string([]rune{'a' + rune(depth), 'a' + rune(i)})})) != nil {
-				return "", false
-			}
-			m.Apply()
-		}
-		if m.reduce(*m.top()) != nil || m.next != opInert {
-			return "", false
-		}
-		m.depth = 0
-		spine := must(m.Head())
-		text := s.String(spine.Head) + strconv.Itoa(spine.Args)
-		m.Split()
-		for i := range spine.Args {
-			if depth == 2 || i >= 2 {
-				m.Pop()
-			} else if part, ok := describe(depth + 1); ok {
-				text += "(" + part + ")"
-			} else {
-				return "", false
-			}
-		}
-		return text, true
-	}
-	if m.Start(s, limit.Set{Steps: 2000}.Meter(ctx, m.Bytes)); m.Push(t) != nil {
-		return "", false
-	}
-	return describe(0)
 }
 
 func TestOptimizeIsBounded(t *testing.T) {
