@@ -67,9 +67,9 @@ func TestCompareAnswersSoon(t *testing.T) {
 		"repeat 1 == append (replicate 500 1) (from 0)":       "different",
 		"f omega a == f (W W W) b":                            "different",
 		"f (slow 0) (Y g) (1000 h a) == f b (Y g) (1000 h b)": "different",
-		"W W W == I":                                          "no normal form: W W W comes back after 1 step",
-		"x = x; f x == f a":                                   "no normal form: x comes back after 1 step",
-		"a = f a; b = f (f b); a == b":                        "no normal form: both sides unfold alike for ever",
+		"W W W == I":                                          "diverges: W W W comes back every step",
+		"x = x; f x == f a":                                   "diverges: x comes back every step",
+		"a = f a; b = f (f b); a == b":                        "diverges: both sides unfold alike for ever",
 	} {
 		t.Run(text, func(t *testing.T) {
 			if answer, err := lastCheck(t, setup+text, 0); textOrError(answer.String(), err) != want {

@@ -46,7 +46,7 @@ func ExampleReducer_Trace() {
 	// Output:
 	// W gives I (W I) (W I)
 	// I gives W I (W I)
-	// no normal form: W I (W I) comes back after 2 steps
+	// diverges: W I (W I) comes back every 2 steps
 }
 
 func ExampleEnv_Read() {

@@ -92,8 +92,8 @@ func TestStrategiesGoUnderALambda(t *testing.T) {
 func TestTraceProvesThatATermComesBack(t *testing.T) {
 	w := newWorld()
 	for strategy, want := range map[step.Strategy]string{
-		step.Outer:      "no normal form: the term comes back after 2 steps",
-		step.RightInner: "loops under this strategy: the term comes back after 2 steps",
+		step.Outer:      "diverges: the term comes back every 2 steps",
+		step.RightInner: "loops under this strategy: the term comes back every 2 steps",
 	} {
 		err := finish(w.trace(t, w.read("I(I(I(WI)))(WI)"), strategy, limit.Set{Steps: 20}))
 		if err == nil || err.Error() != want {

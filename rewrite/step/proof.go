@@ -18,7 +18,7 @@ type Divergence struct {
 	Certificate io.WriterTo
 }
 
-func (d *Divergence) Error() string { return "no normal form: " + d.Proof }
+func (d *Divergence) Error() string { return "diverges: " + d.Proof }
 
 // A Loop is a proof that the chosen strategy never ends. Another one may.
 type Loop struct {
@@ -165,7 +165,7 @@ func (st *Stepper) prove(m *mark, how string) {
 
 func comesBack(subject, how string, steps uint64) string {
 	if steps == 1 {
-		return fmt.Sprintf("%s %s after 1 step", subject, how)
+		return fmt.Sprintf("%s %s every step", subject, how)
 	}
-	return fmt.Sprintf("%s %s after %d steps", subject, how, steps)
+	return fmt.Sprintf("%s %s every %d steps", subject, how, steps)
 }
