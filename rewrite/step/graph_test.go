@@ -18,15 +18,15 @@ func agree(t *testing.T, w *world, st *step.Stepper, m *graph.Machine, start ter
 	lim := limit.Set{Steps: 3000}
 	st.Start(t.Context(), start, step.Outer, lim)
 	want := finish(st)
-	m.Start(w.Store, lim)
-	err := m.Push(t.Context(), start)
+	m.Start(w.Store, lim.Meter(t.Context(), m.Bytes))
+	err := m.Push(start)
 	if err == nil {
-		err = m.Normalize(t.Context())
+		err = m.Normalize()
 	}
 	if isLimit(want, limit.Steps) || want != nil && err != nil {
 		return
 	}
-	if got, _ := m.Read(t.Context()); want != nil || err != nil || got != st.Term() {
+	if got, _ := m.Read(); want != nil || err != nil || got != st.Term() {
 		t.Fatalf("%s: the machine gives %s, %v; the stepper %s, %v", w.String(start), w.Brief(got), err, w.Brief(st.Term()), want)
 	}
 }
