@@ -4,12 +4,66 @@ import (
 	"context"
 	"strconv"
 
+	"skiff/rewrite/graph"
+	"skiff/rewrite/lambda"
 	"skiff/term"
 )
 
-// Beta returns the beta normal form of the lambda term that t stands for, in
-// Store.Lambda nodes. Its variables have short names that are not taken.
+// betaScheme compiles lambdas so that reduction finds their beta normal forms.
+func betaScheme() lambda.Scheme { return lambda.Scheme{Eta: true, Beta: true, B: term.B, C: term.C} }
+
+// betaRules are the rules of an Env, with their lambdas compiled by betaScheme.
+type betaRules struct{ env *Env }
+
+func (b betaRules) Version() uint64 { return b.env.version }
+
+func (b betaRules) Rule(sym term.Symbol) (term.Rule, bool) {
+	compile := func() term.Rule {
+		source, _ := b.env.Source(sym)
+		return compileRule(source, betaScheme())
+	}
+	if sym.Home != term.User {
+		if entry := libraryRule(sym); entry != nil && entry.lambdas {
+			return cached(&entry.beta, compile), true
+		}
+	} else if d := b.env.defs[sym.Name]; d != nil && d.lambdas {
+		return cached(&d.beta, compile), true
+	}
+	return b.env.Rule(sym)
+}
+
+// Beta returns the beta normal form of t, in Store.Lambda nodes, with no eta
+// step. A rule stands for the lambda over its parameters. t may hold lambdas,
+// and may be a definition's body. The variables of the result have short names
+// that are not taken.
 func (r *Reducer) Beta(ctx context.Context, t term.Term, taken func(name string) bool) (term.Term, error) {
+	if t == term.None {
+		return t, graph.ErrNoTerm
+	}
+	reducer := r
+	if env, ok := r.rules.(*Env); ok {
+		if r.beta == nil {
+			r.beta = NewReducer(betaRules{env}, r.store)
+		}
+		reducer, t = r.beta, env.Bind(r.store, t)
+		reducer.Limits = r.Limits
+		defer reducer.Release()
+	}
+	if lambda.In(r.store, t) {
+		unsized := r.Limits
+		unsized.Output = 0 // only the normal form is output
+		var err error
+		t, err = lambda.NewCompiler(r.store, unsized.Meter(ctx, r.store.Bytes)).Compile(t, betaScheme())
+		if err != nil {
+			return term.None, err
+		}
+	}
+	return reducer.readBack(ctx, t, taken)
+}
+
+// readBack reduces the combinator term t to a lambda term: wherever a head
+// waits for an argument, it gets a new variable.
+func (r *Reducer) readBack(ctx context.Context, t term.Term, taken func(name string) bool) (term.Term, error) {
 	// A frame is a head normal form, whose arguments are on the machine's stack.
 	type frame struct {
 		body        term.Term
@@ -85,7 +139,7 @@ func (r *Reducer) nameVariables(t term.Term, variables []term.Term, taken func(s
 			name += strconv.Itoa(next / 26)
 		}
 		if usable(name) {
-			named[variables[len(named)]] = s.Intern(term.Symbol{Name: name, Home: term.Bound})
+			named[variables[len(named)]] = lambda.Variable(s, name)
 		}
 	}
 	return r.rename(t, named)

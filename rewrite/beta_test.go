@@ -40,6 +40,25 @@ func TestBeta(t *testing.T) {
 	}
 }
 
+func TestBetaTakesNoEtaStep(t *testing.T) {
+	d := newDesk(t, `one = \f x. f x; wrap g = \x. g x; late = \x. one x; omega = W W W`)
+	r := rewrite.NewReducer(d.Env, d.s)
+	for text, want := range map[string]string{
+		`\f x. f x`:            "λx y. x y",
+		`\x. f x`:              "λx. f x",
+		"one":                  "λx y. x y",
+		"late":                 "λx y. x y",
+		"h (wrap a)":           "h (λx. a x)",
+		`\x. (\u. x) omega`:    "λx. x",
+		"std@getBytes (K 256)": "λx y. y",
+	} {
+		got, err := r.Beta(t.Context(), d.typed(text), nil)
+		if err != nil || d.text(got) != want {
+			t.Errorf("%s: got %s, %v; want %s", text, d.s.String(got), err, want)
+		}
+	}
+}
+
 func TestBetaAgreesWithTheModel(t *testing.T) {
 	rng, s, env := rand.New(rand.NewPCG(6, 6)), term.NewStore(), rewrite.NewEnv()
 	r := rewrite.NewReducer(env, s)

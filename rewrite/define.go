@@ -1,86 +1,133 @@
 package rewrite
 
 import (
+	"context"
+	"errors"
 	"fmt"
-	"iter"
+	"io"
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"skiff/parser"
 	"skiff/term"
 	"skiff/term/choice"
+	"skiff/term/limit"
 )
 
-// A definition is one of the user's.
+// A definition is one of the user's. In source and rule, plain names are still late.
 type definition struct {
-	name   string
-	rule   term.Rule // its plain names are still late
-	doc    string
-	time   uint64
-	file   string
-	splits []parser.Split
+	name    string
+	text    string      // as typed, or empty if that is longer than maxText
+	doc     string      // the comment beside it
+	source  term.Rule   // as typed, with any lambdas
+	rule    term.Rule   // source, compiled by how
+	lambdas bool        // whether source has any
+	how     Abstraction // the one in force when it was typed
+	time    uint64      // the version of the Env that it made
+	file    string
+	splits  []parser.Split
+
+	// These have the plain names resolved. Readers fill them, and rebind empties them.
+	bound atomic.Pointer[term.Rule] // rule
+	beta  atomic.Pointer[term.Rule] // see betaRules
 }
 
-// late yields the names in d that bind late.
-func (d *definition) late() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, sym := range d.rule.Body.Symbols {
-			if sym.Home == term.User && !yield(sym.Name) {
-				return
-			}
-		}
-	}
-}
+// maxText bounds the text that a definition keeps. A longer one was not typed by hand.
+const maxText = 1 << 16
 
 // Defined says what Define did.
 type Defined struct {
-	Restated bool     // the statement is a built-in's own rule, so the user has no new name
-	Notes    []string // effects that the user might not expect
+	Body     term.Term // the body, with its lambdas compiled
+	Restated bool      // the statement is a built-in's own rule, so the user has no new name
+	Notes    []string  // effects that the user might not expect
 }
 
-// Define adds or replaces the definition st, whose terms are in s and whose
-// lambdas are compiled. An error is a *parser.Error, and changes nothing.
+// Define adds or replaces the definition st, whose terms are in s. It compiles
+// the lambdas by how, and keeps them too. After an error nothing has changed.
 //
 // A name that is also built in, a library's or a numeral takes over in earlier
 // definitions too, except in those that st needs: they keep the old meaning,
 // so that spelling B with S and then S with B makes no cycle.
-func (e *Env) Define(s *term.Store, st parser.Statement) (Defined, error) {
-	d := &definition{
-		name: strings.Clone(st.Name), // the statement may pin a whole file's text
-		rule: term.Rule{Arity: len(st.Params), Body: s.Freeze(st.Term, st.Params...)},
-		doc:  strings.Clone(strings.TrimSpace(strings.TrimLeft(strings.TrimPrefix(st.Comment, "--"), "#/"))),
-		file: st.File,
+func (e *Env) Define(ctx context.Context, s *term.Store, st parser.Statement, how Abstraction, lim limit.Set) (Defined, error) {
+	d, body := newDefinition(s, st, how), st.Term
+	if d.lambdas {
+		var err error
+		body, err = how.Compile(ctx, s, body, lim)
+		if err != nil {
+			return Defined{}, err
+		}
+		d.rule = freezeRule(s, st.Params, body)
 	}
 	if e.restates(d) {
-		return e.restate(d), nil
+		return Defined{Body: body, Restated: true, Notes: e.restate(d)}, nil
 	}
-	if e.splits[d.name] > 0 && e.defs[d.name] == nil {
+	isNew := e.defs[d.name] == nil
+	if isNew && e.splits[d.name] > 0 {
 		return Defined{}, e.splitError(st)
+	}
+	e.remove(d.name)
+	var notes []string
+	if outer, known := e.resolveOuter(d.name); known {
+		notes = e.pin(d, outer)
+		if isNew {
+			e.rebind(d.name)
+		}
+	}
+	e.record(d.name)
+	d.time = e.version
+	e.insert(d)
+	return Defined{Body: body, Notes: notes}, nil
+}
+
+// newDefinition copies all that it keeps of st, which may pin a whole file's text.
+func newDefinition(s *term.Store, st parser.Statement, how Abstraction) *definition {
+	d := &definition{
+		name:    strings.Clone(st.Name),
+		doc:     strings.Clone(strings.TrimSpace(strings.TrimLeft(strings.TrimPrefix(st.Comment, "--"), "#/"))),
+		source:  freezeRule(s, st.Params, st.Term),
+		lambdas: st.Lambdas,
+		how:     how,
+		file:    st.File,
+	}
+	d.rule = d.source
+	if len(st.Text) <= maxText {
+		d.text = strings.Clone(st.Text)
 	}
 	for _, split := range st.Splits {
 		split.Word = strings.Clone(split.Word)
 		d.splits = append(d.splits, split)
 	}
-	_, known := e.Resolve(d.name)
-	e.remove(d.name)
-	notes := e.pin(d)
-	if known || e.mentions[d.name] > 0 {
-		e.tick()
-	} else {
-		e.version, e.added = e.version+1, append(e.added, d)
+	return d
+}
+
+// readsBack reports whether p reads the text of d as d.
+func (d *definition) readsBack(p *parser.Parser) bool {
+	p.Last = func() (term.Term, error) { return term.None, errors.ErrUnsupported } // _ has moved on since
+	st, err := parseOne(p, d.text)
+	if err != nil || st.Kind != parser.Definition || st.Name != d.name || st.Text != d.text {
+		return false
 	}
-	d.time = e.version
-	e.insert(d)
-	return Defined{Notes: notes}, nil
+	params, body := thawRule(p.Store, d.source)
+	return st.Term == body && slices.Equal(st.Params, params)
+}
+
+// write spells d, with its lambdas and with no newline.
+func (d *definition) write(out io.Writer, w *parser.Writer) error {
+	params, body := thawRule(w.Store, d.source)
+	defer w.End()
+	if err := w.Head(out, d.name, params, body); err != nil {
+		return err
+	}
+	return w.Term(out, body, parser.Lambda)
 }
 
 // Undefine removes one of the user's definitions. What used the name then
 // means by it whatever is left: a library's, a built-in, or a free symbol.
 func (e *Env) Undefine(name string) error {
 	if e.defs[name] != nil {
-		e.remove(name)
-		e.tick()
+		e.forget(name)
 		return nil
 	}
 	if sym, known := e.Resolve(name); known {
@@ -89,30 +136,38 @@ func (e *Env) Undefine(name string) error {
 	return fmt.Errorf("%s is not defined%s", name, choice.Hint(name, maps.Keys(e.defs)))
 }
 
+func (e *Env) forget(name string) {
+	name = e.defs[name].name // the caller's may pin a text
+	e.remove(name)
+	e.rebind(name)
+	e.record(name)
+}
+
 func (e *Env) insert(d *definition) {
 	e.defs[d.name] = d
 	e.longest = max(e.longest, len(d.name))
-	e.count(d, 1)
+	for name := range lateNames(d.source) {
+		e.addUser(name, d)
+	}
+	for _, split := range d.splits {
+		e.splits[split.Word]++
+	}
 }
 
 func (e *Env) remove(name string) {
-	if d := e.defs[name]; d != nil {
-		delete(e.defs, name)
-		e.count(d, -1)
+	d := e.defs[name]
+	if d == nil {
+		return
 	}
-}
-
-func (e *Env) count(d *definition, change int) {
-	add := func(counts map[string]int, key string) {
-		if counts[key] += change; counts[key] == 0 {
-			delete(counts, key)
-		}
-	}
-	for name := range d.late() {
-		add(e.mentions, name)
+	delete(e.defs, name)
+	for name := range lateNames(d.source) {
+		e.dropUser(name)
 	}
 	for _, split := range d.splits {
-		add(e.splits, split.Word)
+		e.splits[split.Word]--
+		if e.splits[split.Word] == 0 {
+			delete(e.splits, split.Word)
+		}
 	}
 }
 
@@ -127,64 +182,17 @@ func (e *Env) restates(d *definition) bool {
 	if d.rule.Arity == 0 && len(body.Apps) == 0 {
 		return body.Symbols[0] == sym || body.Symbols[0] == term.Symbol{Name: d.name}
 	}
-	want, ok := e.Rule(sym)
-	got := bindRule(d.rule, e)
-	return ok && got.Arity == want.Arity && got.Body.Root == want.Body.Root && slices.Equal(got.Body.Apps, want.Body.Apps) &&
-		slices.Equal(got.Body.Symbols[got.Arity:], want.Body.Symbols[want.Arity:])
+	builtin, ok := e.Rule(sym)
+	return ok && sameRule(builtin, bindRule(d.rule, e))
 }
 
 // restate gives a name back to the built-in, if the user had taken it.
-func (e *Env) restate(d *definition) Defined {
+func (e *Env) restate(d *definition) (notes []string) {
 	if e.defs[d.name] == nil || d.rule.Body.Symbols[0] == (term.Symbol{Name: d.name}) { // K = K holds of any K
-		return Defined{Restated: true}
-	}
-	e.remove(d.name)
-	e.tick()
-	return Defined{Restated: true, Notes: []string{d.name + " is the built-in one again"}}
-}
-
-// pin fixes the outer meaning of d's name in each definition that d needs.
-func (e *Env) pin(d *definition) (notes []string) {
-	outer, known := e.resolveOuter(d.name)
-	if !known || e.mentions[d.name] == 0 {
 		return nil
 	}
-	var pinned []string
-	seen := map[string]bool{}
-	for queue := []*definition{d}; len(queue) > 0 && e.mentions[d.name] > 0; queue = queue[1:] {
-		for name := range queue[0].late() {
-			needed := e.defs[name]
-			if needed == nil || seen[name] {
-				continue
-			}
-			seen[name], queue = true, append(queue, needed)
-			if late := (term.Symbol{Name: d.name}); slices.Contains(needed.rule.Body.Symbols, late) {
-				e.replaceIn(*needed, late, outer)
-				pinned = append(pinned, name)
-			}
-		}
-	}
-	const most = 5
-	for _, name := range pinned[:min(len(pinned), most)] {
-		notes = append(notes, fmt.Sprintf("%s keeps %s, since the new %s needs %s", name, describeSymbol(outer), d.name, name))
-	}
-	if len(pinned) > most {
-		notes = append(notes, fmt.Sprintf("so do %d more", len(pinned)-most))
-	}
-	return notes
-}
-
-func (e *Env) replaceIn(d definition, from, to term.Symbol) {
-	e.remove(d.name)
-	d.rule = mapSymbols(d.rule, func(sym term.Symbol) term.Symbol {
-		if sym == from {
-			return to
-		}
-		return sym
-	})
-	if !e.restates(&d) { // else it is the built-in now, in all but its home
-		e.insert(&d)
-	}
+	e.forget(d.name)
+	return []string{d.name + " is the built-in one again"}
 }
 
 // splitError points at st, and at the first place where its name was split.

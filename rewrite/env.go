@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"skiff/parser"
 	"skiff/term"
 )
 
@@ -19,16 +18,15 @@ import (
 // An Env is a parser.Scope and a term.Rules. Many goroutines may read it
 // between changes.
 type Env struct {
-	defs     map[string]*definition
-	uses     []libraryUse         // each Use that changed anything, for Save to repeat
-	outer    map[string]term.Home // the plain names that are not the user's; replaced, never changed
-	mentions map[string]int       // how many definitions hold each name, bound late
-	splits   map[string]int       // how often definitions split each word
-	longest  int
+	defs    map[string]*definition
+	uses    []libraryUse         // each Use that changed anything, for Save to repeat
+	outer   map[string]term.Home // the home of each name that is built in or a used library's
+	users   map[string]userList  // the definitions that hold each name, bound late
+	splits  map[string]int       // how often definitions split each word
+	longest int
 
-	version uint64
-	upset   uint64        // the version at which an old name last changed its meaning
-	added   []*definition // those made since then, in order
+	version uint64   // the count of changes
+	changes []string // the name that each of the latest changes was to
 }
 
 type libraryUse struct {
@@ -39,10 +37,10 @@ type libraryUse struct {
 // NewEnv returns an Env of the built-ins alone.
 func NewEnv() *Env {
 	e := &Env{
-		defs:     map[string]*definition{},
-		mentions: map[string]int{},
-		splits:   map[string]int{},
-		outer:    map[string]term.Home{},
+		defs:   map[string]*definition{},
+		users:  map[string]userList{},
+		splits: map[string]int{},
+		outer:  map[string]term.Home{},
 	}
 	e.open(builtins())
 	return e
@@ -64,18 +62,12 @@ func (e *Env) Use(library string) error {
 }
 
 func (e *Env) open(lib *library) {
-	e.outer = maps.Clone(e.outer)
 	for _, name := range lib.public {
 		e.outer[name] = lib.home
+		e.rebind(name)
+		e.record(name)
 	}
 	e.longest = max(e.longest, lib.longest)
-	e.tick()
-}
-
-// tick records a change that may alter what any name means.
-func (e *Env) tick() {
-	e.version++
-	e.upset, e.added = e.version, nil
 }
 
 // Used returns the libraries in use, the latest last.
@@ -99,29 +91,6 @@ func (e *Env) Defined() []string {
 
 func (e *Env) inOrder() []*definition {
 	return slices.SortedFunc(maps.Values(e.defs), func(a, b *definition) int { return cmp.Compare(a.time, b.time) })
-}
-
-// foldable returns the names that Reducer.Fold may put in a result, best first:
-// the user's, then each library's from the latest back. If no name has changed
-// its meaning since the given version, it returns only the later ones, and true.
-func (e *Env) foldable(since uint64) (symbols []term.Symbol, later bool) {
-	if since >= e.upset {
-		for _, d := range e.added[len(e.added)-int(e.version-since):] {
-			symbols = append(symbols, term.Symbol{Name: d.name})
-		}
-		return symbols, true
-	}
-	for _, name := range e.Defined() {
-		symbols = append(symbols, term.Symbol{Name: name})
-	}
-	for _, home := range slices.Backward(e.Used()) {
-		for _, name := range libraryAt(term.Home(home)).public {
-			if sym, _ := e.Resolve(name); sym.Home == term.Home(home) {
-				symbols = append(symbols, sym)
-			}
-		}
-	}
-	return symbols, false
 }
 
 // Resolve returns what a plain name means now, and whether it is known. An
@@ -181,55 +150,45 @@ func (e *Env) Names() iter.Seq[string] {
 // Longest returns a length in bytes that none of Names passes.
 func (e *Env) Longest() int { return e.longest }
 
-// Rule returns the rule for sym, with the names in its body as they are now.
+// Rule returns the rule for sym, with its lambdas compiled, and with the names
+// in its body as they are now.
 func (e *Env) Rule(sym term.Symbol) (term.Rule, bool) {
-	if sym.Home == term.User {
-		if d := e.defs[sym.Name]; d != nil {
-			return bindRule(d.rule, e), true
+	if sym.Home != term.User {
+		if entry := libraryRule(sym); entry != nil {
+			return entry.rule, true
 		}
-	} else if entry := libraryRule(sym); entry != nil {
-		return entry.rule, true
+	} else if d := e.defs[sym.Name]; d != nil {
+		return cached(&d.bound, func() term.Rule { return bindRule(d.rule, e) }), true
 	}
 	return term.Rule{}, false
+}
+
+// Source is Rule with the lambdas left as they were typed.
+func (e *Env) Source(sym term.Symbol) (term.Rule, bool) {
+	if sym.Home != term.User {
+		if entry := libraryRule(sym); entry != nil {
+			return entry.source, true
+		}
+	} else if d := e.defs[sym.Name]; d != nil && d.lambdas {
+		return bindRule(d.source, e), true
+	}
+	return e.Rule(sym)
 }
 
 // Version changes whenever a rule may have.
 func (e *Env) Version() uint64 { return e.version }
 
-// bindRule returns rule with its late names resolved in scope.
-func bindRule(rule term.Rule, scope parser.Scope) term.Rule {
-	return mapSymbols(rule, func(sym term.Symbol) term.Symbol {
-		if sym.Home == term.User {
-			sym, _ = scope.Resolve(sym.Name)
-		}
-		return sym
-	})
+// Bind returns t with each plain name as it is meant now. The parser does that
+// itself, except in the body of a definition.
+func (e *Env) Bind(s *term.Store, t term.Term) term.Term {
+	return s.Replace(t, func(leaf term.Term) term.Term { return e.bindLeaf(s, leaf) })
 }
 
-// mapSymbols returns rule with f of each symbol in its place. Where that makes
-// two of them one, as with S and @S, it merges them, as a Template must.
-func mapSymbols(rule term.Rule, f func(term.Symbol) term.Symbol) term.Rule {
-	old := rule.Body
-	body := term.Template{Symbols: make([]term.Symbol, 0, len(old.Symbols)), Apps: old.Apps, Root: old.Root}
-	places, moved := map[term.Symbol]uint32{}, make([]uint32, len(old.Symbols))
-	for i, sym := range old.Symbols {
-		sym = f(sym)
-		if _, ok := places[sym]; !ok {
-			places[sym], body.Symbols = uint32(len(body.Symbols)), append(body.Symbols, sym)
-		}
-		moved[i] = places[sym]
+func (e *Env) bindLeaf(s *term.Store, leaf term.Term) term.Term {
+	sym := s.Symbol(leaf)
+	if sym.Home != term.User {
+		return leaf
 	}
-	if merged := len(old.Symbols) - len(body.Symbols); merged > 0 {
-		move := func(node uint32) uint32 {
-			if int(node) < len(moved) {
-				return moved[node]
-			}
-			return node - uint32(merged)
-		}
-		body.Apps, body.Root = make([][2]uint32, len(old.Apps)), move(old.Root)
-		for i, app := range old.Apps {
-			body.Apps[i] = [2]uint32{move(app[0]), move(app[1])}
-		}
-	}
-	return term.Rule{Arity: rule.Arity, Body: body}
+	sym, _ = e.Resolve(sym.Name)
+	return s.Intern(sym)
 }

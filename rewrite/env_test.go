@@ -15,12 +15,14 @@ import (
 	"skiff/term/limit"
 )
 
-// A desk runs definitions, :use and :undef against an Env.
+// A desk runs definitions, :use, :set and :undef against an Env.
 type desk struct {
 	*rewrite.Env
 	tb    testing.TB
 	s     *term.Store
 	notes []string
+	names parser.Names
+	how   rewrite.Abstraction
 }
 
 func newDesk(tb testing.TB, text string) *desk {
@@ -32,7 +34,7 @@ func newDesk(tb testing.TB, text string) *desk {
 
 // run returns the statements that are not its to run.
 func (d *desk) run(text string) (others []parser.Statement, err error) {
-	ctx, p := context.Background(), parser.Parser{Store: d.s, Scope: d.Env}
+	ctx, p := context.Background(), parser.Parser{Store: d.s, Scope: d.Env, Names: d.names}
 	for sc := parser.NewScanner("test.ski", strings.NewReader(text), parser.Plain, 0); ; {
 		src, err := sc.Next()
 		if err == io.EOF {
@@ -42,7 +44,7 @@ func (d *desk) run(text string) (others []parser.Statement, err error) {
 		}
 		st, err := p.Parse(ctx, src)
 		for _, t := range []*term.Term{&st.Term, &st.Right} {
-			if err == nil && st.Lambdas && *t != term.None {
+			if err == nil && st.Lambdas && st.Kind != parser.Definition && *t != term.None {
 				*t, err = rewrite.Eta.Compile(ctx, d.s, *t, limit.Set{})
 			}
 		}
@@ -50,11 +52,18 @@ func (d *desk) run(text string) (others []parser.Statement, err error) {
 		case err != nil, src.Kind == parser.Blank:
 		case command == ":use":
 			err = d.Use(arg)
+		case command == ":set":
+			setting, value, _ := strings.Cut(arg, " ")
+			if setting == "names" {
+				err = p.Names.Set(value)
+			} else {
+				err = d.how.Set(value)
+			}
 		case command == ":undef":
 			err = d.Undefine(arg)
 		case src.Kind == parser.Definition:
 			var done rewrite.Defined
-			done, err = d.Define(d.s, st)
+			done, err = d.Define(ctx, d.s, st, d.how, limit.Set{})
 			d.notes = append(d.notes, done.Notes...)
 		default:
 			others = append(others, st)
@@ -77,6 +86,24 @@ func (d *desk) must(text string) []parser.Statement {
 func (d *desk) term(text string) term.Term {
 	d.tb.Helper()
 	return d.must(text)[0].Term
+}
+
+// typed returns a term with its lambdas left in.
+func (d *desk) typed(text string) term.Term {
+	d.tb.Helper()
+	src, _ := parser.NewScanner("test.ski", strings.NewReader(text), parser.Plain, 0).Next()
+	st, err := (&parser.Parser{Store: d.s, Scope: d.Env}).Parse(context.Background(), src)
+	if err != nil {
+		d.tb.Fatal(err)
+	}
+	return st.Term
+}
+
+// text writes a term that may hold lambdas.
+func (d *desk) text(t term.Term) string {
+	var text strings.Builder
+	err := (&parser.Writer{Store: d.s, Scope: d.Env}).Term(&text, t, parser.Lambda)
+	return textOrError(text.String(), err)
 }
 
 // meaning returns the rule of a plain name, with the home of every symbol.
@@ -232,8 +259,8 @@ func TestEnvDescribe(t *testing.T) {
 	d := newDesk(t, ":use birds\nF = K I  # False.\nswap = \\x y. y x\nTxy = yx // -1 is no marker")
 	for name, want := range map[string]string{
 		"F":         "F: F = K I: False.",
-		"T":         "T: T x y = y x: -1 is no marker",
-		"swap":      "swap: swap = @S (@K (@S @I)) @K: ",
+		"T":         "T: Txy = yx: -1 is no marker",
+		"swap":      `swap: swap = \x y. y x: `,
 		"@K":        "@K: K x y = x: Constant: keeps its first argument and drops the second.",
 		"birds@F":   "birds@F: F x y z = z y x: The finch: E T T E T",
 		"std@fst":   "std@fst: fst p = p true: The first of a pair.",

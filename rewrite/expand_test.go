@@ -16,7 +16,7 @@ import (
 	"skiff/term/termtest"
 )
 
-// completeBases returns the subsets of SKIBCW that CheckBasis accepts.
+// completeBases returns the subsets of SKIBCW that can spell every term.
 func completeBases() (bases []string) {
 	for set := range 1 << 6 {
 		basis := ""
@@ -25,7 +25,7 @@ func completeBases() (bases []string) {
 				basis += string(letter)
 			}
 		}
-		if rewrite.CheckBasis(basis) == nil {
+		if strings.HasPrefix(basis, "SK") || strings.HasPrefix(basis, "K") && strings.HasSuffix(basis, "BCW") {
 			bases = append(bases, basis)
 		}
 	}
@@ -51,17 +51,58 @@ func (d *desk) expand(t term.Term, basis string, a rewrite.Abstraction) term.Ter
 	return got
 }
 
-func TestCheckBasis(t *testing.T) {
-	if got := len(completeBases()); got != 16+2 { // S and K with any others; BCKW with or without I
-		t.Errorf("%d bases are complete: %v", got, completeBases())
-	}
-	for basis, want := range map[string]string{"": "drop", "SI": "drop", "BCKI": "needs S", "BKW": "needs S", "SXK": "other than", "sk": "other than"} {
-		if err := rewrite.CheckBasis(basis); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: got %v, want %q", basis, err, want)
+func TestExpandCompilesForItsBasis(t *testing.T) {
+	d := newDesk(t, `compose = \f g x. f (g x); T x y = y x; loop x = loop x`)
+	for _, c := range [][3]string{
+		{`\x y z. x (y z)`, "BCKW", "B"},
+		{`\x y z. x z (y z)`, "BCKW", "B (B W) (B B C)"},
+		{`\x. x x`, "BCKW", "W (W K)"},
+		{`\x y. x y y`, "SKIW", "W"},
+		{`\x y z. z y x`, "BCI", "C (B C (C I))"},
+		{"compose T", "BCI", "B (C I)"},
+		{"T", "BCK", "C (C K K)"},
+		{"W", "SBCI", "C S I"},
+		{"S K K", "I", "I"},
+		{"R", "BC", "C B"},
+		{`\x y. x`, "BCI", "this term needs K to drop an argument, and the basis BCI has no way to spell that"},
+		{"2", "BCKI", "this term needs W to copy an argument, and the basis BCKI has no way to spell that"},
+		{`\x. x x`, "BCI", "this term needs W to copy an argument, and the basis BCI has no way to spell that"},
+		{"loop", "BCI", "this term needs W to copy an argument, and the basis BCI has no way to spell that"},
+		{"K", "SXK", `the basis "SXK" has letters other than S, K, I, B, C and W`},
+	} {
+		got, err := d.Expand(t.Context(), d.s, d.typed(c[0]), c[1], rewrite.Eta, limit.Set{})
+		if err == nil {
+			d.agree(got, d.term(c[0]))
+			err = errors.New(d.s.String(got))
+		}
+		if err.Error() != c[2] {
+			t.Errorf("%s in %s: got %v, want %s", c[0], c[1], err, c[2])
 		}
 	}
-	if _, err := rewrite.NewEnv().Expand(t.Context(), term.NewStore(), term.S, "BC", rewrite.Eta, limit.Set{}); err == nil {
-		t.Error("Expand takes an incomplete basis")
+}
+
+func TestInline(t *testing.T) {
+	d := newDesk(t, `one = \f x. f x; T x y = y (one x); loop x = x (loop x); g = x`)
+	for _, c := range [][3]string{
+		{"T K 2 a", "(λx y. y ((λf x. f x) x)) K 2 a", "(λx y. y ((λf x. f x) x)) (λx y. x) (λf x. f (f x)) a"},
+		{"R X", "(λf g x. g (f x)) X", "(λf g x. g (f x)) X"},
+	} {
+		inlined, err1 := d.Inline(t.Context(), d.s, d.typed(c[0]), limit.Set{})
+		pure, err2 := d.Pure(t.Context(), d.s, d.typed(c[0]), limit.Set{})
+		if err := errors.Join(err1, err2); err != nil {
+			t.Fatal(err)
+		}
+		if d.text(inlined) != c[1] || d.text(pure) != c[2] {
+			t.Errorf("%s is %s, and purely %s", c[0], d.text(inlined), d.text(pure))
+		}
+	}
+	got, err := d.Inline(t.Context(), d.s, d.typed("loop"), limit.Set{})
+	if want := d.s.Apply(d.s.Y(), d.typed(`\loop x. x (loop x)`)); err != nil || got != want {
+		t.Errorf("loop is %s, %v", d.text(got), err)
+	}
+	got, err = d.Pure(t.Context(), d.s, d.typed("5000"), limit.Set{})
+	if n, _ := d.decode(mustCompile(t, rewrite.Eta, d.s, got), rewrite.Nat); err != nil || n != "5000" || d.s.Size(got) > 500 {
+		t.Errorf("5000 is %s in %d symbols, %v", n, d.s.Size(got), err)
 	}
 }
 

@@ -1,16 +1,15 @@
 package rewrite
 
 import (
-	"context"
 	_ "embed"
 	"iter"
 	"maps"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"skiff/parser"
 	"skiff/term"
-	"skiff/term/limit"
 )
 
 var (
@@ -56,9 +55,11 @@ type library struct {
 type libraryEntry struct {
 	text, doc string
 
-	once   sync.Once
-	source term.Rule // with its lambdas, for Expand to compile as asked
-	rule   term.Rule
+	once    sync.Once
+	source  term.Rule                 // as typed
+	rule    term.Rule                 // compiled
+	lambdas bool                      // whether those differ
+	beta    atomic.Pointer[term.Rule] // see betaRules
 }
 
 func newLibrary(home term.Home, text string, base *library) *library {
@@ -100,22 +101,16 @@ func libraryRule(sym term.Symbol) *libraryEntry {
 }
 
 func (lib *library) parse(entry *libraryEntry) error {
-	src, err := parser.NewScanner(string(lib.home), strings.NewReader(entry.text), parser.Plain, 0).Next()
+	s := term.NewStore()
+	st, err := parseOne(&parser.Parser{Store: s, Scope: lib, Names: parser.Words}, entry.text)
 	if err != nil {
 		return err
 	}
-	ctx, s := context.Background(), term.NewStore()
-	st, err := (&parser.Parser{Store: s, Scope: lib, Names: parser.Words}).Parse(ctx, src)
-	if err != nil {
-		return err
+	entry.source = bindRule(freezeRule(s, st.Params, st.Term), lib)
+	entry.rule, entry.lambdas = entry.source, st.Lambdas
+	if st.Lambdas {
+		entry.rule = compileRule(entry.source, Turner.Scheme()) // B and C make the fewest steps of a lambda
 	}
-	// B and C make the fewest steps of a lambda.
-	body, err := Turner.Compile(ctx, s, st.Term, limit.Set{})
-	if err != nil {
-		return err
-	}
-	entry.source = bindRule(term.Rule{Arity: len(st.Params), Body: s.Freeze(st.Term, st.Params...)}, lib)
-	entry.rule = bindRule(term.Rule{Arity: len(st.Params), Body: s.Freeze(body, st.Params...)}, lib)
 	return nil
 }
 

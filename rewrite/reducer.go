@@ -40,6 +40,7 @@ type Reducer struct {
 	machine *graph.Machine
 	stepper *Stepper
 	lookout lookout
+	beta    *Reducer // for Beta, on rules that are compiled with no eta step
 	folds   foldTable
 }
 

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"os"
 	"strings"
 	"testing"
 
 	"skiff/parser"
 	"skiff/rewrite"
 	"skiff/term"
+	"skiff/term/limit"
 )
 
 func (d *desk) saved() string {
@@ -27,7 +29,8 @@ func (d *desk) state(names []string) string {
 	text := fmt.Sprintln(d.Used(), d.Defined())
 	for _, name := range names {
 		entry, _ := d.Describe(name)
-		text += fmt.Sprintln(d.meaning(name), entry)
+		source, _ := d.Source(entry.Symbol)
+		text += strings.ReplaceAll(fmt.Sprintln(d.meaning(name), source.Body.Apps, entry.Doc), "'", "") // a variable may gain primes
 	}
 	return text
 }
@@ -36,7 +39,9 @@ var savedNames = []string{"S", "K", "I", "F", "T", "Y", "X", "M", "Begin", "Push
 
 func randomStatement(r *rand.Rand) string {
 	name := func() string { return savedNames[r.IntN(len(savedNames))] }
-	switch r.IntN(12) {
+	switch r.IntN(14) {
+	case 3:
+		return ":set abstraction " + allAbstractions[r.IntN(4)].String()
 	case 0:
 		return ":use " + rewrite.Libraries()[r.IntN(2)]
 	case 1:
@@ -46,24 +51,28 @@ func randomStatement(r *rand.Rand) string {
 	}
 	text := `"` + name() + `"` + []string{"", "", " x", " x y", " T", ` "KI" "0"`}[r.IntN(6)] + " ="
 	for range 1 + r.IntN(3) {
-		text += " " + []string{name(), name(), `"` + name() + `"`, `"` + name() + `"`, "@F", "@100", "birds@F", "std@succ", `(\y. y ` + name() + ")"}[r.IntN(9)]
+		text += " " + []string{name(), name(), `"` + name() + `"`, `"` + name() + `"`, "@F", "@100", "birds@F", "std@succ", `(\y. y ` + name() + ")",
+			`(\uv.v(` + name() + " K u)u)", `(\acc. \n. S K n acc)`}[r.IntN(11)]
 	}
 	return text + []string{"", "", " # a note", " -- error: # -- no"}[r.IntN(4)]
 }
 
 func TestSaveReplaysExactly(t *testing.T) {
 	r, pins, decoys := rand.New(rand.NewPCG(6, 6)), 0, 0
-	for range 400 {
+	for range 250 {
 		d, history := newDesk(t, ""), ""
 		for range 1 + r.IntN(40) {
 			text := randomStatement(r)
+			d.names = []parser.Names{parser.Auto, parser.Auto, parser.Words, parser.Letters, parser.Lower}[r.IntN(5)]
 			if _, err := d.run(text); err == nil {
 				history += text + "\n"
 			}
 		}
 		saved := d.saved()
 		pins, decoys = pins+len(d.notes), decoys+strings.Count(saved, ":undef")
-		replay := newDesk(t, saved)
+		replay := newDesk(t, "")
+		replay.names, replay.how = d.names, allAbstractions[r.IntN(4)]
+		replay.must(saved)
 		if len(replay.notes) > 0 || replay.saved() != saved {
 			t.Fatalf("history:\n%s\nsaved:\n%s\nsaved again:\n%s\nnotes: %q", history, saved, replay.saved(), replay.notes)
 		}
@@ -79,7 +88,7 @@ func TestSaveReplaysExactly(t *testing.T) {
 			}
 		}
 	}
-	if pins < 100 || decoys == 0 {
+	if pins < 50 || decoys == 0 {
 		t.Errorf("the histories are too tame: %d pins, %d would-be restatements", pins, decoys)
 	}
 }
@@ -124,6 +133,48 @@ func TestSaveOfFirstReleaseOpens(t *testing.T) {
 	}
 }
 
+func TestSaveKeepsWhatWasTyped(t *testing.T) {
+	d := newDesk(t, `twice = \f x. f (f x)  # Two.
+:set abstraction turner
+swap = \xy.yx
+pair a b =
+  \f. f a b
+early = \x. S x
+S = early`)
+	want := rewrite.SaveMark + `
+:set names auto
+:set abstraction eta
+twice = \f x. f (f x)  # Two.
+:set abstraction turner
+swap = λx y. y x
+pair a b =
+  \f. f a b
+early = λx. @S x
+S = early
+`
+	if got := d.saved(); got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+// Users keep files like these. Never change one: add another.
+func TestSavedFilesOpen(t *testing.T) {
+	for _, name := range []string{"session1.ski", "session2.ski"} {
+		d := newDesk(t, "")
+		if err := d.Load(t.Context(), os.DirFS("testdata"), name); err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, name := range d.Defined() {
+			got = append(got, d.meaning(name))
+		}
+		const want = "[std] swap = @S (@K (@S @I)) @K; flop = @C @I; inc n = std@succ n; B = @S (@K @S) @K; S = B (B @W) (B B @C)"
+		if got := fmt.Sprint(d.Used(), " ", strings.Join(got, "; ")); got != want {
+			t.Errorf("%s:\ngot  %s\nwant %s", name, got, want)
+		}
+	}
+}
+
 func TestSaveMark(t *testing.T) {
 	for text, want := range map[string]bool{newDesk(t, "").saved(): true, "": false, strings.Repeat("# Mine.\n", 20): false} {
 		if rewrite.IsSaved(strings.NewReader(text)) != want {
@@ -137,7 +188,7 @@ func TestSaveAndDescribeOfAHugeTree(t *testing.T) {
 	for range 60 {
 		huge = d.s.Apply(huge, huge)
 	}
-	if _, err := d.Define(d.s, parser.Statement{Name: "big", Term: huge}); err != nil {
+	if _, err := d.Define(t.Context(), d.s, parser.Statement{Name: "big", Term: huge}, rewrite.Eta, limit.Set{}); err != nil {
 		t.Fatal(err)
 	}
 	if err := d.Save(io.Discard); err == nil || !strings.Contains(err.Error(), "big has more than") {

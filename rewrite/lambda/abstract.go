@@ -20,6 +20,12 @@ const (
 
 // abstract returns [x] m, where x is the innermost variable.
 func (c *Compiler) abstract(x, m code) code {
+	if c.scheme.Beta && m.isCell() {
+		if fun, arg := c.parts(m); fun.level != x.level && arg == x {
+			fun, _ = c.take(m)
+			return c.combinator(c.scheme.B, c.combinator(term.I), fun)
+		}
+	}
 	for c.tick() {
 		var done bool
 		m, done = c.clause(x, m)

@@ -11,8 +11,10 @@ import "skiff/term"
 // balanced tree of pairs, so that each name is a short path of selectors.
 func Recursive(s *term.Store, y term.Term, names, values []term.Term) []term.Term {
 	self := names[0]
-	if len(names) > 1 || s.Symbol(self).Home != term.Bound {
-		self = Unused(s, "self", values...)
+	if len(names) > 1 {
+		self = Unused(s, "group", values...)
+	} else if sym := s.Symbol(self); sym.Home != term.Bound {
+		self = Unused(s, sym.Name, values...)
 	}
 	place := make(map[term.Term]int, len(names))
 	for i, name := range names {

@@ -13,6 +13,10 @@ type Scheme struct {
 	Tromp bool // John Tromp's five clauses that save bits in S and K
 	NoS   bool // W (B (C f) g) stands for S f g; this needs B, C and W below
 
+	// Beta keeps every lambda waiting for its argument, as Eta alone does not:
+	// λx. M x gives B I M and not M. So the beta normal form is kept. It needs B.
+	Beta bool
+
 	// Each of these turns on a clause that puts in the given symbol, which
 	// must have the rule shown. None leaves the clause off.
 	B      term.Term // B f g x = f (g x)

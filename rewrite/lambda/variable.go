@@ -33,3 +33,23 @@ func Over(s *term.Store, variables []term.Term, body term.Term) term.Term {
 	}
 	return body
 }
+
+// In reports whether there is a lambda in t.
+func In(s *term.Store, t term.Term) bool {
+	for part := range s.Nodes(t) {
+		if _, _, ok := s.AsLambda(part); ok {
+			return true
+		}
+	}
+	return false
+}
+
+// Church returns the numeral n as λf x. f (f (… x)).
+func Church(s *term.Store, n uint64) term.Term {
+	f, x := Variable(s, "f"), Variable(s, "x")
+	body := x
+	for range n {
+		body = s.Apply(f, body)
+	}
+	return s.Lambda(f, s.Lambda(x, body))
+}

@@ -17,7 +17,7 @@ func (w *worker) execute(src parser.Source) error {
 	restated := false
 	if st.Kind == parser.Definition {
 		w.noteStale(st.Name)
-		if restated, err = w.define(st); err != nil {
+		if restated, err = w.define(&st); err != nil {
 			return err
 		}
 	}
@@ -43,6 +43,9 @@ func (w *worker) parse(src parser.Source) (parser.Statement, error) {
 			w.noteAt(placeOf(note.Error), note.Word, note.Message)
 		}
 	}
+	if st.Kind == parser.Definition {
+		return st, nil
+	}
 	for _, side := range [...]*term.Term{&st.Term, &st.Right} {
 		if st.Lambdas && *side != term.None && err == nil {
 			*side, err = w.opt.Abstraction.Compile(w.ctx, w.store, *side, w.limits)
@@ -62,11 +65,12 @@ func (w *worker) parseText(ctx context.Context, text string, names parser.Names)
 	return st.Term, err
 }
 
-func (w *worker) define(st parser.Statement) (restated bool, err error) {
+func (w *worker) define(st *parser.Statement) (restated bool, err error) {
 	if err := w.weigh(len(st.Text)); err != nil {
 		return false, err
 	}
-	defined, err := w.env.Define(w.store, st)
+	defined, err := w.env.Define(w.ctx, w.store, *st, w.opt.Abstraction, w.limits)
+	st.Term = defined.Body
 	for _, note := range defined.Notes {
 		w.note(note, note)
 	}
@@ -79,7 +83,7 @@ func (w *worker) defineQuietly(p *page, src parser.Source) {
 	w.attempt(src, func() error {
 		st, err := w.parse(src)
 		if err == nil {
-			_, err = w.define(st)
+			_, err = w.define(&st)
 		}
 		return err
 	})

@@ -7,12 +7,13 @@ import (
 
 	"skiff/parser"
 	"skiff/term"
+	"skiff/term/stream"
 )
 
 // An Entry is the help for one name.
 type Entry struct {
 	Symbol term.Symbol
-	Rule   string // in skiff's language; for X, which has none, its name
+	Rule   string // as typed; for X, which has none, its name
 	Doc    string // the comment beside the rule
 }
 
@@ -21,7 +22,8 @@ type Entry struct {
 func (e *Env) Describe(name string) (Entry, bool) {
 	sym, known := e.Resolve(name)
 	if home, plain, qualified := strings.Cut(name, "@"); qualified && !known {
-		if sym = (term.Symbol{Name: plain, Home: term.Home(home)}); home == "" {
+		sym = term.Symbol{Name: plain, Home: term.Home(home)}
+		if home == "" {
 			sym.Home = term.Builtin
 		}
 		known = e.Has(sym)
@@ -33,12 +35,8 @@ func (e *Env) Describe(name string) (Entry, bool) {
 		return Entry{sym, numeralRule(n), fmt.Sprintf("The Church numeral %d: it applies f to x that many times.", n)}, true
 	}
 	if sym.Home == term.User {
-		d, s, text := e.defs[sym.Name], term.NewStore(), &cutWriter{room: 1 << 20}
-		body, params := thawRule(s, d.rule)
-		if writeRule(text, &parser.Writer{Store: s, Scope: e}, d.name, params, body) != nil {
-			text.WriteString("…")
-		}
-		return Entry{sym, text.String(), d.doc}, true
+		d := e.defs[sym.Name]
+		return Entry{sym, e.show(d), d.doc}, true
 	}
 	entry := libraryAt(sym.Home).entries[sym.Name]
 	return Entry{sym, entry.text, entry.doc}, true
@@ -54,15 +52,12 @@ func numeralRule(n uint64) string {
 	return fmt.Sprintf("%d f x = %sf x%s", n, strings.Repeat("f (", int(n-1)), strings.Repeat(")", int(n-1)))
 }
 
-// A cutWriter fails once it is full, since a small rule may be a huge tree.
-type cutWriter struct {
-	strings.Builder
-	room int
-}
-
-func (w *cutWriter) Write(b []byte) (int, error) {
-	if w.Len() > w.room {
-		return 0, io.ErrShortWrite
+// show returns d as it was typed, unless that text would mean something else now.
+func (e *Env) show(d *definition) string {
+	s := term.NewStore()
+	if d.readsBack(&parser.Parser{Store: s, Scope: e}) {
+		return d.text
 	}
-	return w.Builder.Write(b)
+	const most = 1 << 20 // a small rule may be a huge tree
+	return stream.Brief(most, func(out io.Writer) error { return d.write(out, &parser.Writer{Store: s, Scope: e}) })
 }

@@ -1,0 +1,87 @@
+package rewrite
+
+import (
+	"iter"
+	"slices"
+)
+
+// A userList holds the definitions that have one plain name in their bodies.
+// Those that have been replaced stay in it until they are the greater part.
+type userList struct {
+	defs []*definition
+	live int
+}
+
+func (e *Env) addUser(name string, d *definition) {
+	list := e.users[name]
+	e.users[name] = userList{defs: append(list.defs, d), live: list.live + 1}
+}
+
+// dropUser notes that a definition which held name is gone.
+func (e *Env) dropUser(name string) {
+	list := e.users[name]
+	list.live--
+	if list.live == 0 {
+		delete(e.users, name)
+		return
+	}
+	if len(list.defs) > 2*list.live {
+		list.defs = slices.DeleteFunc(list.defs, func(d *definition) bool { return e.defs[d.name] != d })
+	}
+	e.users[name] = list
+}
+
+// usersOf yields the definitions that hold name, bound late.
+func (e *Env) usersOf(name string) iter.Seq[*definition] {
+	return func(yield func(*definition) bool) {
+		for _, d := range e.users[name].defs {
+			if e.defs[d.name] == d && !yield(d) {
+				return
+			}
+		}
+	}
+}
+
+// rebind has the definitions that hold name resolve it anew.
+func (e *Env) rebind(name string) {
+	for d := range e.usersOf(name) {
+		d.bound.Store(nil)
+		d.beta.Store(nil)
+	}
+}
+
+// record notes that name may have a new meaning. Once there are many more
+// changes than names, the older ones are dropped, as it is then quicker to
+// look at every name.
+func (e *Env) record(name string) {
+	if keep := len(e.defs) + 1024; len(e.changes) > 2*keep {
+		e.changes = slices.Delete(e.changes, 0, len(e.changes)-keep)
+	}
+	e.version++
+	e.changes = append(e.changes, name)
+}
+
+// Affected returns the plain names that may not mean what they did at an
+// earlier Version: those that have changed, and those whose definitions need
+// them. If that version is too long ago to tell, it returns false.
+func (e *Env) Affected(since uint64) (names []string, ok bool) {
+	if e.version-since > uint64(len(e.changes)) {
+		return nil, false
+	}
+	seen := map[string]bool{}
+	add := func(name string) {
+		if !seen[name] {
+			seen[name] = true
+			names = append(names, name)
+		}
+	}
+	for _, name := range e.changes[len(e.changes)-int(e.version-since):] {
+		add(name)
+	}
+	for i := 0; i < len(names); i++ {
+		for d := range e.usersOf(names[i]) {
+			add(d.name)
+		}
+	}
+	return names, true
+}
