@@ -2,5 +2,6 @@
 // It knows nothing of names and their definitions.
 //
 // A [Compiler] turns lambdas into combinators by bracket abstraction, under a
-// [Scheme]. [Recursive] turns recursive definitions into fixed points.
+// [Scheme], and [Clauses] takes the same steps one at a time. [Recursive] turns
+// recursive definitions into fixed points. [Substitute] is the beta step.
 package lambda

@@ -10,12 +10,7 @@ import "skiff/term"
 // A lone equation f = M gives y (λf. M). Several give one fixed point, of a
 // balanced tree of pairs, so that each name is a short path of selectors.
 func Recursive(s *term.Store, y term.Term, names, values []term.Term) []term.Term {
-	self := names[0]
-	if len(names) > 1 {
-		self = Unused(s, "group", values...)
-	} else if sym := s.Symbol(self); sym.Home != term.Bound {
-		self = Unused(s, sym.Name, values...)
-	}
+	self := selfFor(s, names, values)
 	place := make(map[term.Term]int, len(names))
 	for i, name := range names {
 		place[name] = i
@@ -32,6 +27,21 @@ func Recursive(s *term.Store, y term.Term, names, values []term.Term) []term.Ter
 		solutions[i] = member(s, whole, i, len(names))
 	}
 	return solutions
+}
+
+// selfFor returns the variable for the fixed point. A lone equation's has its name, if it can.
+func selfFor(s *term.Store, names, values []term.Term) term.Term {
+	if len(names) > 1 {
+		return Unused(s, "group", values...)
+	}
+	name := s.Symbol(names[0]).Name
+	self := Variable(s, name)
+	for sym := range symbols(s, values[0]) {
+		if sym == self && self != names[0] {
+			return Unused(s, name, values[0])
+		}
+	}
+	return self
 }
 
 // pairs returns a balanced tree of pairs with values as its leaves.

@@ -1,6 +1,7 @@
 package lambda
 
 import (
+	"iter"
 	"slices"
 
 	"skiff/term"
@@ -11,19 +12,28 @@ func Variable(s *term.Store, name string) term.Term {
 	return s.Intern(term.Symbol{Name: name, Home: term.Bound})
 }
 
-// Unused returns a variable that none of terms holds: the one of that name, or
-// else one with primes.
+// Unused returns a variable whose name no symbol of terms has: the given name,
+// with primes if need be.
 func Unused(s *term.Store, name string, terms ...term.Term) term.Term {
-	taken := map[term.Term]bool{}
-	for part := range s.Nodes(s.ApplyAll(term.X, terms...)) {
-		if s.IsSymbol(part) {
-			taken[part] = true
-		}
+	taken := map[string]bool{}
+	for sym := range symbols(s, s.ApplyAll(term.X, terms...)) {
+		taken[s.Symbol(sym).Name] = true
 	}
-	for taken[Variable(s, name)] {
+	for taken[name] {
 		name += "'"
 	}
 	return Variable(s, name)
+}
+
+// symbols yields the distinct symbols of t.
+func symbols(s *term.Store, t term.Term) iter.Seq[term.Term] {
+	return func(yield func(term.Term) bool) {
+		for part := range s.Nodes(t) {
+			if s.IsSymbol(part) && !yield(part) {
+				return
+			}
+		}
+	}
 }
 
 // Over returns λv1 … vn. body, for the given variables.
