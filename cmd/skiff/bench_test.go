@@ -10,8 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spf13/pflag"
-
+	commands "skiff/cmd/internal/command"
+	"skiff/cmd/internal/files"
+	"skiff/cmd/internal/report"
 	"skiff/cmd/internal/session"
 	"skiff/flatten"
 	"skiff/parser"
@@ -150,19 +151,23 @@ func BenchmarkCommand(b *testing.B) {
 	})
 }
 
+func quietSession() *session.Session {
+	return session.New(session.Host{Commands: commands.All(), Files: files.OS{}, Streams: report.Streams{Out: io.Discard, Err: io.Discard}})
+}
+
 func commandRunner(b *testing.B, line string) func() {
 	words := strings.Fields(line)
-	for _, c := range session.Commands() {
+	for _, c := range commands.All() {
 		if c.Name != words[0] {
 			continue
 		}
-		opt, flags := session.Defaults(), pflag.NewFlagSet(c.Name, pflag.PanicOnError)
-		opt.BindShared(flags)
-		c.Bind(&opt, flags)
-		flags.Parse(words[1:])
+		flags := session.Flags(c)
+		flags.AddFlagSet(session.SharedFlags())
+		if err := flags.Parse(words[1:]); err != nil {
+			b.Fatal(err)
+		}
 		return func() {
-			s := session.New(session.Streams{Out: io.Discard, Err: io.Discard}, opt)
-			if status := s.Run(b.Context(), c, flags.Args()); status != session.OK && status != session.NoAnswer {
+			if status := quietSession().Run(b.Context(), c, flags, flags.Args()); status != report.OK && status != report.NoAnswer {
 				b.Fatalf("exit %d", status)
 			}
 		}
@@ -174,8 +179,8 @@ func commandRunner(b *testing.B, line string) func() {
 // BenchmarkREPL times the same work as lines for the REPL, which keeps each result.
 func BenchmarkREPL(b *testing.B) {
 	matrix(b, func(b *testing.B, t task, text string) func() {
-		s := session.New(session.Streams{Out: io.Discard, Err: io.Discard}, session.Defaults())
-		s.Open(b.Context())
+		s := quietSession()
+		s.Open(b.Context(), session.SharedFlags())
 		typed := lines(text)
 		for i := range typed {
 			typed[i] = ":" + t.line + " " + typed[i]

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"skiff/cmd/internal/cli"
-	"skiff/cmd/internal/session"
+	commands "skiff/cmd/internal/command"
 )
 
 func TestHelpExamplesRun(t *testing.T) {
@@ -30,10 +30,12 @@ func TestHelpExamplesRun(t *testing.T) {
 	for _, line := range lines(cli.Command().Example) {
 		run(line, "")
 	}
-	for _, c := range session.Commands() {
+	for _, c := range commands.All() {
 		for _, e := range c.Examples {
-			run(c.Shell(e), "")
-			run("skiff", ":"+c.Name+" "+e.Flags+" "+e.Operand)
+			if !c.REPLOnly {
+				run(c.Shell(e), "")
+			}
+			run("skiff -e "+commands.ShellQuote(c.Line(e)), "")
 		}
 	}
 	for _, topic := range []string{"syntax", "words", "names", "limits"} {

@@ -2,9 +2,9 @@
 package limit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"strings"
 )
 
 // A Set holds the bounds on the work on one term. Zero lifts a bound.
@@ -13,6 +13,10 @@ type Set struct {
 	Input  uint64 // symbols in a statement
 	Output uint64 // symbols in a result
 	Memory int64  // bytes held at one time, the term.Store included
+
+	// Budget, if set, is a larger bound on memory of which Memory is this
+	// work's share. An Error gives that figure, as it is the one a user chose.
+	Budget int64
 
 	// Watch, if set, hears of each Check that passes. It may block, and an
 	// error from it stops the work.
@@ -29,7 +33,7 @@ func (l Set) Check(ctx context.Context, steps uint64, bytes int64) error {
 	case l.Steps != 0 && steps > l.Steps:
 		return &Error{Kind: Steps, Max: l.Steps}
 	case l.Memory != 0 && bytes > l.Memory:
-		return &Error{Kind: Memory, Max: uint64(l.Memory)}
+		return &Error{Kind: Memory, Max: uint64(cmp.Or(l.Budget, l.Memory))}
 	case l.Watch != nil:
 		return l.Watch(steps, bytes)
 	}
@@ -61,9 +65,23 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	unit := [...]string{Steps: "steps", Input: "symbols in a statement", Output: "symbols of output", Memory: "bytes of memory"}[e.Kind]
-	if e.Max == 1 {
-		unit = strings.Replace(unit+" ", "s ", " ", 1)
+	if e.Kind == Memory {
+		return "over the limit of " + Bytes(int64(e.Max)) + " of memory"
 	}
-	return fmt.Sprintf("over the limit of %d %s", e.Max, strings.TrimSpace(unit))
+	unit := [...]string{Steps: "step", Input: "symbol", Output: "symbol"}[e.Kind]
+	if e.Max != 1 {
+		unit += "s"
+	}
+	return fmt.Sprintf("over the limit of %d %s%s", e.Max, unit, [...]string{Input: " in a statement", Output: " of output"}[e.Kind])
+}
+
+// Bytes returns an amount of memory as people write it, such as 64MiB.
+func Bytes(n int64) string {
+	switch {
+	case n >= 1<<30:
+		return fmt.Sprintf("%.4gGiB", float64(n)/(1<<30))
+	case n >= 1<<20:
+		return fmt.Sprintf("%.4gMiB", float64(n)/(1<<20))
+	}
+	return fmt.Sprintf("%d bytes", n)
 }

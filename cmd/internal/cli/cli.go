@@ -16,24 +16,22 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"golang.org/x/term"
 
-	"skiff/cmd/internal/repl"
+	"skiff/cmd/internal/command"
+	"skiff/cmd/internal/files"
+	"skiff/cmd/internal/report"
 	"skiff/cmd/internal/session"
 	"skiff/term/choice"
 )
 
 // Run runs skiff with these arguments and streams, and returns its exit code.
 func Run(version string, args []string, stdin, stdout, stderr *os.File) int {
-	a := &app{stdin: stdin, stdout: stdout, opt: session.Defaults(), streams: session.Streams{
-		In: stdin, Out: stdout, Err: stderr,
-		InTerminal: isTerminal(stdin), OutTerminal: isTerminal(stdout), ErrTerminal: isTerminal(stderr),
-	}}
-	a.streams.Escapes = a.streams.OutTerminal && repl.Escapes(stdout) || a.streams.ErrTerminal && repl.Escapes(stderr)
-	a.streams.Colour = a.streams.Escapes && os.Getenv("NO_COLOR") == ""
-
+	cobra.MousetrapHelpText = "" // on Windows, a double click should open the REPL
+	a := &app{stdin: stdin, stdout: stdout, host: newHost(stdin, stdout, stderr)}
+	a.console = report.NewConsole(a.host.Streams)
 	root := a.command()
-	if root.Version = version; version == "" {
+	root.Version = version
+	if version == "" {
 		info, _ := debug.ReadBuildInfo()
 		root.Version = info.Main.Version
 	}
@@ -42,25 +40,27 @@ func Run(version string, args []string, stdin, stdout, stderr *os.File) int {
 	root.SetOut(&help)
 	root.SetErr(stderr)
 	if cmd, err := root.ExecuteC(); err != nil {
-		fmt.Fprintf(stderr, "skiff: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
-		return int(session.BadUsage)
+		a.console.Tell(fmt.Sprintf("skiff: %v\nRun '%s --help' for usage.", err, cmd.CommandPath()))
+		return int(report.BadUsage)
 	}
-	if _, err := help.WriteTo(stdout); err != nil {
-		fmt.Fprintln(stderr, "skiff:", err)
-		return int(session.BadInput)
+	if _, err := help.WriteTo(a.console); err != nil && !files.IsClosedPipe(err) {
+		a.warn(err)
+		return int(report.BadInput)
 	}
 	return int(a.status)
 }
 
 // Command returns the tree of commands, for the manual page.
-func Command() *cobra.Command { return (&app{opt: session.Defaults()}).command() }
+func Command() *cobra.Command { return (&app{host: session.Host{Commands: command.All()}}).command() }
 
 type app struct {
 	stdin, stdout *os.File
-	opt           session.Options
-	streams       session.Streams
-	status        session.Status
+	host          session.Host
+	console       *report.Console
+	status        report.Status
 }
+
+func (a *app) warn(err error) { a.console.Tell("skiff: " + err.Error()) }
 
 func (a *app) command() *cobra.Command {
 	root := &cobra.Command{
@@ -83,31 +83,33 @@ no; 130 interrupted.`,
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return session.ExplainFlag(cmd.Flags(), err) })
-	a.opt.BindShared(root.PersistentFlags())
-	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) { a.opt.NoteGiven(cmd.Flags()) }
-
-	commands := session.Commands()
-	for _, c := range commands {
-		root.AddCommand(a.subcommand(c))
-	}
-	eval := commands[0]
-	a.bind(root, eval)
-	root.RunE = func(_ *cobra.Command, args []string) error {
-		if len(args) == 0 && len(a.opt.Texts) == 0 {
-			return a.converse()
+	root.PersistentFlags().AddFlagSet(session.SharedFlags())
+	for _, c := range a.host.Commands {
+		if !c.REPLOnly {
+			root.AddCommand(a.subcommand(c))
 		}
-		if hint := commandHint(args, commands); hint != "" {
+	}
+	first := a.host.Commands[0]
+	addFlags(root, first)
+	root.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 && !cmd.Flags().Changed("expr") {
+			a.converse(cmd.Flags())
+			return nil
+		}
+		if hint := commandHint(args, cmd.Commands()); hint != "" {
 			return fmt.Errorf("there is no command or file %s%s", args[0], hint)
 		}
-		a.run(func(ctx context.Context, s *session.Session) session.Status { return s.Run(ctx, eval, args) })
+		a.run(func(ctx context.Context, s *session.Session) report.Status {
+			return s.Run(ctx, first, cmd.Flags(), args)
+		})
 		return nil
 	}
 	return root
 }
 
-func (a *app) subcommand(c *session.Command) *cobra.Command {
+func (a *app) subcommand(c *command.Command) *cobra.Command {
 	cmd := &cobra.Command{Use: c.Name + " " + c.Args, Short: c.Short, Long: c.Long}
-	if c.ReadsTerms() {
+	if c.Takes == command.Terms {
 		cmd.Use += "[FILE...]"
 	}
 	var examples []string
@@ -116,17 +118,15 @@ func (a *app) subcommand(c *session.Command) *cobra.Command {
 	}
 	cmd.Example = strings.Join(examples, "\n")
 	cmd.Run = func(_ *cobra.Command, args []string) {
-		a.run(func(ctx context.Context, s *session.Session) session.Status { return s.Run(ctx, c, args) })
+		a.run(func(ctx context.Context, s *session.Session) report.Status { return s.Run(ctx, c, cmd.Flags(), args) })
 	}
-	a.bind(cmd, c)
+	addFlags(cmd, c)
 	return cmd
 }
 
-func (a *app) bind(cmd *cobra.Command, c *session.Command) {
-	if c.ReadsTerms() || c.Args == "FILE" {
-		a.opt.BindText(cmd.Flags())
-	}
-	c.Bind(&a.opt, cmd.Flags())
+// addFlags gives cmd the flags of c, and has the shell complete their values.
+func addFlags(cmd *cobra.Command, c *command.Command) {
+	cmd.Flags().AddFlagSet(session.Flags(c))
 	complete := func(flag *pflag.Flag) {
 		if choices := session.Choices(flag); choices != nil {
 			_ = cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
@@ -137,7 +137,7 @@ func (a *app) bind(cmd *cobra.Command, c *session.Command) {
 }
 
 // commandHint names the command that the first argument may be a slip for.
-func commandHint(args []string, commands []*session.Command) string {
+func commandHint(args []string, commands []*cobra.Command) string {
 	if len(args) == 0 || strings.ContainsAny(args[0], "./") {
 		return ""
 	}
@@ -146,17 +146,17 @@ func commandHint(args []string, commands []*session.Command) string {
 	}
 	var names []string
 	for _, c := range commands {
-		names = append(names, c.Name)
+		names = append(names, c.Name())
 	}
 	return choice.Hint(args[0], slices.Values(names))
 }
 
 // run does work that a signal stops, in time for it to clear up.
-func (a *app) run(work func(context.Context, *session.Session) session.Status) {
+func (a *app) run(work func(context.Context, *session.Session) report.Status) {
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe is a failed write, which ends a job quietly
 	ctx, stop := notify(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	a.status = work(ctx, session.New(a.streams, a.opt))
+	a.status = work(ctx, session.New(a.host))
 }
 
 // notify returns a context that the first of these signals cancels. A second
@@ -171,8 +171,4 @@ func notify(signals ...os.Signal) (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(context.Background(), wanted...)
 	context.AfterFunc(ctx, stop)
 	return ctx, stop
-}
-
-func isTerminal(f *os.File) bool {
-	return term.IsTerminal(int(f.Fd()))
 }

@@ -2,48 +2,50 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"syscall"
 
+	"github.com/spf13/pflag"
+
 	"skiff/cmd/internal/repl"
+	"skiff/cmd/internal/report"
 	"skiff/cmd/internal/session"
 )
 
 // converse runs the REPL on a terminal, and else runs standard input as a script.
-func (a *app) converse() error {
-	if !a.streams.InTerminal || !a.streams.OutTerminal {
-		a.run(func(ctx context.Context, s *session.Session) session.Status { return s.RunScript(ctx) })
-		return nil
+func (a *app) converse(flags *pflag.FlagSet) {
+	if !a.host.InTerminal || !a.host.Streams.OutTerminal {
+		a.run(func(ctx context.Context, s *session.Session) report.Status { return s.RunScript(ctx, flags) })
+		return
 	}
-	if a.opt.Output != "" || a.opt.Plot != "" {
-		return errors.New("-o and --plot need a file or -e to work on; in the REPL, give them to a command")
-	}
-
 	ctx, stop := notify(syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	s := session.New(a.streams, a.opt)
-	if a.status = s.Open(ctx); a.status == session.BadUsage {
-		return nil
+	s := session.New(a.host)
+	if s.Open(ctx, flags) == report.BadUsage {
+		a.status = report.BadUsage
+		return
 	}
-	warn := func(err error) { fmt.Fprintln(a.streams.Err, "skiff:", err) }
+	err := a.repl(ctx, s)
+	switch {
+	case ctx.Err() != nil:
+		a.status = report.Interrupted
+	case err != nil:
+		a.warn(err)
+		a.status = report.BadInput
+	}
+}
+
+func (a *app) repl(ctx context.Context, s *session.Session) error {
 	history, err := repl.HistoryPath()
 	if err != nil {
-		warn(err)
+		a.warn(err)
 	}
-	terminal, err := repl.Open(a.stdin, a.stdout, history, warn)
-	if err == nil {
-		defer terminal.Close()
-		s.Ask = terminal.Ask
-		fmt.Fprintln(a.stdout, session.Banner)
-		err = terminal.Run(ctx, s)
+	terminal, err := repl.Open(a.stdin, a.stdout, history, a.warn)
+	if err != nil {
+		return err
 	}
-	switch a.status = session.OK; {
-	case ctx.Err() != nil:
-		a.status = session.Interrupted
-	case err != nil:
-		warn(err)
-		a.status = session.BadInput
-	}
-	return nil
+	defer terminal.Close()
+	s.Ask = terminal.Ask
+	fmt.Fprintln(a.console, session.Banner)
+	return terminal.Run(ctx, s)
 }

@@ -4,7 +4,9 @@ import (
 	"io"
 	"strings"
 	"testing"
-	"time"
+
+	"skiff/cmd/internal/command"
+	"skiff/cmd/internal/report"
 )
 
 // FuzzCommands gives a text to every command, which must not panic. What the
@@ -19,30 +21,28 @@ func FuzzCommands(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		// A path could lead anywhere, and these commands write as much as they are asked to.
-		if strings.ContainsAny(text, `/~`) || strings.Contains(text, ":l") || strings.Contains(text, "load") ||
-			strings.Contains(text, ":r") || strings.Contains(text, ":te") || strings.Contains(text, ":b") {
+		// These commands write as much as they are asked to.
+		if strings.Contains(text, ":r") || strings.Contains(text, ":te") || strings.Contains(text, ":b") {
 			t.Skip()
 		}
-		opt := Defaults()
-		opt.MaxSteps, opt.MaxInput, opt.MaxOutput, opt.Timeout = optional{500, true}, 2000, 2000, duration(time.Minute)
+		const limits = " --max-steps 500 --max-input 2000 --max-output 2000 --timeout 1s"
 		var want strings.Builder
-		status, _ := run(t, evalCommand(), opt, &want, text)
-		for _, cmd := range Commands() {
-			if cmd.ReadsTerms() {
-				run(t, cmd, opt, io.Discard, text)
+		status, _ := run(t, "eval"+limits, &want, text)
+		for _, cmd := range command.All() {
+			if cmd.Takes == command.Terms {
+				run(t, cmd.Name+limits, io.Discard, text)
 			}
 		}
-		if status != OK || strings.Contains(text, ":") || strings.Contains(text, "==") {
+		if status != report.OK || strings.Contains(text, ":") || strings.Contains(text, "==") {
 			return // steps and proofs may rightly differ
 		}
-		for _, cmd := range []*Command{flattenCommand(), postfixCommand(), convertCommand()} {
+		for _, name := range []string{"flatten", "postfix", "convert"} {
 			var flat, got strings.Builder
-			if status, _ := run(t, cmd, opt, &flat, text); status != OK {
+			if status, _ := run(t, name+limits, &flat, text); status != report.OK {
 				continue
 			}
-			if _, messages := run(t, evalCommand(), Defaults(), &got, flat.String()); got.String() != want.String() {
-				t.Errorf("%s wrote\n%s\nwhich gives\n%s%s\nand not\n%s", cmd.Name, &flat, &got, messages, &want)
+			if _, messages := run(t, "eval", &got, flat.String()); got.String() != want.String() {
+				t.Errorf("%s wrote\n%s\nwhich gives\n%s%s\nand not\n%s", name, &flat, &got, messages, &want)
 			}
 		}
 	})

@@ -7,8 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
+	"skiff/cmd/internal/command"
 	"skiff/rewrite"
 	"skiff/term"
 	"skiff/term/choice"
@@ -30,24 +29,21 @@ func topicNames() []string {
 	return append(names, rewrite.Libraries()...)
 }
 
+// helpSubjects returns all that :help knows of.
+func (s *Session) helpSubjects([]string, string) []string {
+	return slices.AppendSeq(append(s.targetNames(), topicNames()...), s.env.Names())
+}
+
 func (j *job) help(_ *input, args []string) error {
 	if len(args) == 0 {
-		return j.showText(overview())
+		return j.showText(j.session.overview())
 	}
 	return each(args, func(subject string) error {
-		// A name may be a command too, as take or size may.
-		about := slices.DeleteFunc([]string{j.aboutName(subject), about(strings.TrimPrefix(subject, ":"))}, func(text string) bool { return text == "" })
-		if len(about) > 0 {
-			return j.showText(strings.Join(about, "\n"))
+		text, err := j.session.explain(subject)
+		if err != nil {
+			return err
 		}
-		if library := j.libraryWith(subject); library != "" {
-			env := rewrite.NewEnv()
-			_ = env.Use(library)
-			entry, _ := env.Describe(subject)
-			return j.showText(entryText(entry) + "  It needs  :use " + library)
-		}
-		known := slices.AppendSeq(append(commandNames(), topicNames()...), j.env.Names())
-		return errors.New("there is no command, topic or name " + subject + choice.Hint(subject, slices.Values(known)))
+		return j.showText(text)
 	})
 }
 
@@ -55,42 +51,68 @@ func (j *job) showText(text string) error {
 	return j.show(strings.Split(strings.TrimRight(text, "\n"), "\n")...)
 }
 
-func overview() string {
+// explain returns the help for a name, a command or a topic. A name may be a
+// command too, as size may, and then it gives both.
+func (s *Session) explain(subject string) (string, error) {
+	var parts []string
+	if entry, ok := s.env.Describe(subject); ok {
+		parts = append(parts, entryText(entry))
+	}
+	if to, ok := s.targetNamed(strings.TrimPrefix(subject, ":")); ok {
+		parts = append(parts, to.help())
+	} else if text := topic(subject); text != "" {
+		parts = append(parts, text)
+	}
+	if len(parts) > 0 {
+		return strings.Join(parts, "\n"), nil
+	}
+	if library := command.LibraryWith(s.env, subject); library != "" {
+		env := rewrite.NewEnv()
+		_ = env.Use(library) // it exists
+		entry, _ := env.Describe(subject)
+		return entryText(entry) + "  It needs  :use " + library, nil
+	}
+	return "", errors.New("there is no command, topic or name " + subject + choice.Hint(subject, slices.Values(s.helpSubjects(nil, ""))))
+}
+
+func (s *Session) overview() string {
 	var text strings.Builder
 	text.WriteString("Type a term to evaluate it, or a rule such as  T x y = y x  to define it.\n\n")
-	for _, cmd := range replCommands() {
-		fmt.Fprintf(&text, "  %-18s %s\n", usage(cmd), cmd.Short)
+	for _, cmd := range s.host.Commands {
+		fmt.Fprintf(&text, "  %-18s %s\n", target{command: cmd}.usage(), cmd.Short)
 	}
 	text.WriteString("\n")
 	for _, d := range directives() {
-		fmt.Fprintf(&text, "  %-18s %s\n", ":"+d.name+" "+d.args, d.short)
+		fmt.Fprintf(&text, "  %-18s %s\n", target{directive: d}.usage(), d.short)
 	}
 	return text.String() + "\nWith no term, a command works on _, the last result. Tab completes.\n:help takes a command, a name, or: " +
 		strings.Join(topicNames(), ", ") + "."
 }
 
-func usage(cmd *Command) string {
-	if cmd.ReadsTerms() {
-		return ":" + cmd.Name + " TERM"
+func (t target) usage() string {
+	switch {
+	case t.directive != nil:
+		return strings.TrimSpace(":" + t.directive.name + " " + t.directive.args)
+	case t.command.Takes == command.Terms:
+		return ":" + t.command.Name + " TERM"
 	}
-	return ":" + cmd.Name + " " + cmd.Args
+	return strings.TrimSpace(":" + t.command.Name + " " + t.command.Args)
 }
 
-// about returns the help for a command or topic, or "".
-func about(subject string) string {
-	if cmd := findCommand(subject); cmd != nil {
-		opt, flags := Defaults(), pflag.NewFlagSet(cmd.Name, pflag.ContinueOnError)
-		flags.SortFlags = false
-		cmd.Bind(&opt, flags)
-		text := usage(cmd) + "\n\n" + cmd.Long + "\n\n"
-		for _, e := range cmd.Examples {
-			text += "  " + joinWords(":"+cmd.Name, e.Flags, e.Operand) + "\n"
-		}
-		return text + "\n" + strings.ReplaceAll("\n"+flags.FlagUsagesWrapped(83), "\n    ", "\n")[1:]
+func (t target) help() string {
+	if t.directive != nil {
+		return t.usage() + "\n  " + t.directive.short + "."
 	}
-	if d, ok := findDirective(subject); ok {
-		return joinWords(":"+d.name, d.args) + "\n  " + d.short + "."
+	text := t.usage() + "\n\n" + t.command.Long + "\n\n"
+	for _, e := range t.command.Examples {
+		text += "  " + t.command.Line(e) + "\n"
 	}
+	// No flag has a short form, so the column for those goes.
+	return text + strings.ReplaceAll("\n"+ownFlags(t.command).FlagUsagesWrapped(83), "\n    ", "\n")
+}
+
+// topic returns the help for a library or a topic, or "".
+func topic(subject string) string {
 	if env := rewrite.NewEnv(); env.Use(subject) == nil {
 		text := ":use " + subject + " defines these names, and :help NAME shows a rule.\n\n"
 		for _, name := range slices.Sorted(env.Names()) {
@@ -105,13 +127,6 @@ func about(subject string) string {
 	}
 	text, _ := topics.ReadFile("topics/" + subject + ".txt")
 	return string(text)
-}
-
-func (j *job) aboutName(name string) string {
-	if entry, ok := j.env.Describe(name); ok {
-		return entryText(entry)
-	}
-	return ""
 }
 
 func entryText(entry rewrite.Entry) string {

@@ -1,167 +1,215 @@
 package session
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"strings"
 
+	"skiff/cmd/internal/command"
+	"skiff/cmd/internal/files"
+	"skiff/cmd/internal/report"
 	"skiff/parser"
+	"skiff/rewrite"
 )
 
 // An input is a text that a job reads statements from.
 type input struct {
 	name   string
-	file   fs.FileInfo // nil unless it is a file
-	parent *input      // what loaded it
-	typed  bool        // the user wrote it just now, so its commands may write files
-	quiet  bool        // only its definitions count
-	ended  bool        // by :quit
-	outer  Options     // the settings outside it, unless it is typed
+	origin origin
+	file   fs.FileInfo // nil unless it is a regular file that has a name
+	loader *input      // the input whose :load or --load this is, if any
+	// quiet says that only its definitions count, and the commands that
+	// change what they mean.
+	quiet bool
+	// isProgram says that a command has asked for it, in the notation from.
+	isProgram bool
+	from      parser.Notation
+
+	ended      bool // by :quit
+	statements int  // read so far, not counting blank lines
+	saved      bool // it starts as a saved session does
+	extras     bool // it has terms, checks or comments, which :save would not write again
 }
 
-const stdinName = "<stdin>"
+// An origin says where an input comes from, and so what its commands may do.
+type origin uint8
+
+const (
+	// A file may be someone else's. It may not write files, choose the form of
+	// the output or change a limit that the user gave. Its settings end with it.
+	fromFile origin = iota
+	// A script is piped in place of the REPL. It may be someone else's too,
+	// but the session is all its own, so its settings last.
+	script
+	// Typed text is the user's, from a terminal or -e. It may do anything.
+	typed
+)
+
+const (
+	stdinName = "<stdin>"
+	replName  = "<input>"
+)
+
+var errNotTyped = errors.New("a command in a file may not write files; type it in the REPL, or give it with -e")
+
+// skips reports whether src is of no account in this input.
+func (in *input) skips(src parser.Source) bool {
+	return in.quiet && (src.Kind == parser.Blank || src.Kind == parser.Term || src.Kind == parser.Check)
+}
+
+func (in *input) count(src parser.Source) {
+	switch {
+	case src.Kind != parser.Blank:
+		in.statements++
+		in.extras = in.extras || src.Kind == parser.Term || src.Kind == parser.Check
+	case src.Line == 1 && in.loader != nil && rewrite.IsSaved(strings.NewReader(src.Comment)):
+		in.saved = true
+	case src.Comment != "":
+		in.extras = true
+	}
+}
+
+// resolve returns the path that a command in this input means by path.
+func (j *job) resolve(in *input, path string) string {
+	if in == nil {
+		return path // it is from the command line, where the shell has done its part
+	}
+	if in.file == nil {
+		return files.Resolve(j.session.host.Files, "", path)
+	}
+	return files.Resolve(j.session.host.Files, in.name, path)
+}
+
+// notation returns the notation that in is read in.
+func (j *job) notation(in *input) parser.Notation {
+	from := j.inv.setup.From.Value
+	switch {
+	case in.isProgram:
+		return in.from
+	case in.loader != nil || j.session.conversing:
+		return parser.Plain // which has definitions and commands
+	case from == parser.Plain && in.file != nil && files.Extension(in.name) == "lazy":
+		return parser.LazyK
+	}
+	return from
+}
 
 // prelude obeys --use and --load, and reports whether the job can go on.
 func (j *job) prelude() bool {
-	for _, library := range j.opt.Use {
-		if err := j.env.Use(library); err != nil {
-			j.fail(failf(BadUsage, "%v", err))
+	for _, library := range j.inv.request.use {
+		if err := j.session.env.Use(library); err != nil {
+			j.fail(report.Failf(report.BadUsage, "%w", err))
 			return false
 		}
-		j.keepLine(j.page, ":use "+library)
+		j.copyLine(j.page, ":use "+library)
 	}
-	for _, path := range j.opt.Load {
-		j.fail(j.readFile(&input{name: path, parent: &input{}, quiet: true}))
-		if !j.failed {
-			j.fail(j.keepLoad(path))
+	for _, path := range j.inv.request.load {
+		j.fail(j.readFile(&input{name: path, loader: &input{}, quiet: true}))
+		if j.failures == 0 {
+			j.fail(j.copyLoad(path))
 		}
 	}
-	return !j.failed
+	return j.failures == 0
 }
 
 // readAll reads the files, then the texts of -e; with neither, standard input.
 func (j *job) readAll(paths []string) {
-	if len(paths) == 0 && len(j.opt.Texts) == 0 {
+	texts := j.inv.request.texts
+	if len(paths) == 0 && len(texts) == 0 {
 		paths = []string{"-"}
 	}
 	for _, path := range paths {
-		if j.lasting != nil {
-			j.fail(j.lasting)
+		switch {
+		case j.copier.barred != nil:
+			j.fail(j.copier.barred)
 			return
-		} else if path != "-" {
-			j.fail(j.hintAtText(path, j.readFile(&input{name: path})))
-		} else if j.ctx.Err() == nil {
-			j.read(&input{name: stdinName, typed: j.repl}, j.stdin())
+		case path == "-":
+			j.fail(j.readStdin())
+		default:
+			j.fail(j.suggestText(path, j.readFile(&input{name: path})))
 		}
 	}
-	if len(j.opt.Texts) > 0 && j.lasting != nil {
-		j.fail(j.lasting)
-	} else if len(j.opt.Texts) > 0 {
-		j.read(&input{name: "-e", typed: true}, j.texts())
+	switch {
+	case len(texts) == 0:
+	case j.copier.barred != nil:
+		j.fail(j.copier.barred)
+	default:
+		j.read(&input{name: "-e", origin: typed}, strings.NewReader(joinTexts(texts)))
 	}
 }
 
-// texts returns the texts of -e, each starting a line.
-func (j *job) texts() io.Reader {
+// joinTexts returns the texts of -e, each starting a line.
+func joinTexts(texts []string) string {
 	var all strings.Builder
-	for _, text := range j.opt.Texts {
+	for _, text := range texts {
 		if !strings.Contains(text, "\n") {
 			text = strings.TrimLeft(text, " \t") // it does not continue the one before
 		}
 		all.WriteString(text + "\n")
 	}
-	return strings.NewReader(all.String())
+	return all.String()
 }
 
-func (j *job) readFile(in *input) error {
-	f, info, err := open(j.ctx, in.name)
+func (j *job) readStdin() error {
+	s := j.session
+	in := &input{name: stdinName}
+	switch {
+	case s.host.InTerminal:
+		in.origin = typed
+		s.console.StopProgress() // it would draw over the typing
+	case s.conversing:
+		in.origin = script
+	}
+	opened, err := s.guard.Adopt(j.ctx, stdinName, s.host.In)
 	if err != nil {
 		return err
 	}
-	defer f.Close()
-	for up := in.parent; up != nil; up = up.parent {
-		if os.SameFile(up.file, info) {
-			return fmt.Errorf("%s loads itself", in.name)
-		}
-	}
-	if in.parent != nil && isNameOf(j.opt.Output, info) {
-		return fmt.Errorf("%s is loaded, so the output cannot replace it", in.name)
-	}
-	in.file = info
-	j.read(in, j.watch(f))
+	j.opened(opened)
+	j.read(in, opened)
 	return nil
 }
 
-func open(ctx context.Context, path string) (*os.File, fs.FileInfo, error) {
-	info, err := os.Stat(path)
-	if err == nil && info.IsDir() {
-		err = errors.New("it is a folder")
+func (j *job) readFile(in *input) error {
+	role := files.Operand
+	if in.loader != nil {
+		role = files.Loaded
 	}
-	var f *os.File
-	if err == nil {
-		f, err = await(ctx, func() (*os.File, error) { return os.Open(path) }) // a pipe may wait for its writer
+	opened, err := j.session.guard.Open(j.ctx, in.name, role)
+	if err != nil {
+		return err
 	}
-	return f, info, fileError("read", path, err)
-}
-
-func (j *job) stdin() io.Reader {
-	if j.console.InTerminal {
-		j.console.stopProgress() // it would draw over the typing
-	}
-	if f, ok := j.console.In.(*os.File); ok {
-		return j.watch(f)
-	}
-	return j.console.In
-}
-
-// watch returns a reader of f that an interrupt can stop, and notes what the
-// progress bar and the output file need to know of f.
-func (j *job) watch(f *os.File) io.Reader {
-	if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
-		j.console.total.Add(info.Size())
-		j.inputs = append(j.inputs, info)
-		if isNameOf(j.opt.Output, info) {
-			j.pool.drain()
-			j.inPlace = true
+	defer opened.Close()
+	for outer := in.loader; outer != nil; outer = outer.loader {
+		if j.session.guard.SameFile(outer.file, opened.Info) {
+			return fmt.Errorf("%s loads itself", in.name)
 		}
-		return f
 	}
-	// A read from a pipe or a terminal may never return, so it is made aside.
-	r, w := io.Pipe()
-	context.AfterFunc(j.ctx, func() { w.CloseWithError(context.Cause(j.ctx)) })
-	go func() {
-		_, err := io.CopyBuffer(w, struct{ io.Reader }{f}, make([]byte, 64<<10))
-		w.CloseWithError(err)
-	}()
-	return r
-}
-
-// hintAtText adds to the error for a missing file whose name reads as a term.
-func (j *job) hintAtText(path string, err error) error {
-	if !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if _, notTerm := j.own.parseText(j.ctx, path, j.opt.Names); notTerm != nil {
-		return err
-	}
-	return fmt.Errorf("%w; to give a term, use -e %s", err, shellQuote(path))
-}
-
-func shellQuote(text string) string {
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
-
-// notation returns the notation that in is read in.
-func (j *job) notation(in *input) parser.Notation {
+	in.file = opened.Info
+	j.opened(opened)
+	failures := j.failures
+	j.read(in, opened)
 	switch {
-	case in.parent != nil || j.repl:
-		return parser.Plain // which has definitions and commands
-	case j.opt.From == parser.Plain && in.file != nil && extension(in.name) == "lazy":
-		return parser.LazyK
+	case j.failures > failures || j.ctx.Err() != nil:
+		opened.Loaded(files.Failed)
+	case in.saved && !in.extras && !in.ended:
+		opened.Loaded(files.Whole)
 	}
-	return j.opt.From
+	return nil
+}
+
+// opened notes what the progress line and the workers need to know of an input.
+func (j *job) opened(in *files.Input) {
+	if in.Info != nil {
+		j.session.console.Progress.Total.Add(in.Info.Size())
+	}
+	j.inPlace = j.file != nil && j.file.InPlace()
+}
+
+// suggestText adds advice to the error for a missing file whose name reads as a term.
+func (j *job) suggestText(path string, err error) error {
+	if !errors.Is(err, fs.ErrNotExist) || !j.session.worker.isTerm(j, path) {
+		return err
+	}
+	return report.Advise(err, "to give a term, use -e "+command.ShellQuote(path))
 }

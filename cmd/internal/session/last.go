@@ -3,33 +3,31 @@ package session
 import (
 	"errors"
 
+	"skiff/cmd/internal/command"
 	"skiff/term"
 )
 
-// A memento is the last result of the REPL, which _ stands for.
-type memento struct {
+// A lastResult is what _ stands for.
+type lastResult struct {
 	term term.Template
-	by   *flattener // if set, the result is term's flat form, which is built only when it is used
+	// later, if set, makes the result from term. That may be costly, so it waits until _ is used.
+	later func(*command.Call, term.Term) (term.Term, error)
 }
 
-func (w *worker) remember(t term.Term) { w.rememberFlat(t, nil) }
-
-func (w *worker) rememberFlat(t term.Term, by *flattener) {
-	if w.repl {
-		w.last = &memento{w.store.Freeze(t), by}
+func (o *output) Remember(t term.Term, later func(*command.Call, term.Term) (term.Term, error)) {
+	if s := o.job.session; s.conversing {
+		s.last = &lastResult{o.call.Store.Freeze(t), later}
 	}
 }
 
 func (w *worker) recall() (term.Term, error) {
-	if w.last == nil {
+	c, last := &w.call, w.session.last
+	if last == nil {
 		return term.None, errors.New("_ is the last result, and there is none yet")
 	}
-	t := w.resolve(w.store.Thaw(w.last.term))
-	if by := w.last.by; by != nil {
-		if err := w.reserveNodes(by.length(w.store, t)); err != nil {
-			return term.None, err
-		}
-		t = w.store.Collect(by.stream(w.store, t))
+	t := c.Resolve(c.Store.Thaw(last.term))
+	if last.later != nil {
+		return last.later(c, t)
 	}
 	return t, nil
 }

@@ -8,16 +8,31 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
-	"skiff/parser"
-	"skiff/postfix"
-	"skiff/term"
+	"skiff/cmd/internal/command"
+	"skiff/cmd/internal/files"
+	"skiff/cmd/internal/report"
 )
+
+func newHost(streams report.Streams) Host {
+	return Host{Commands: command.All(), Streams: streams, In: strings.NewReader(""), Files: files.OS{}}
+}
+
+// start runs a command line, without its first word, on host.
+func start(ctx context.Context, t *testing.T, host Host, words ...string) report.Status {
+	s := New(host)
+	to, _ := s.targetNamed(words[0])
+	flags := Flags(to.command)
+	flags.AddFlagSet(SharedFlags())
+	if err := flags.Parse(words[1:]); err != nil {
+		t.Fatal(err)
+	}
+	return s.Run(ctx, to.command, flags, flags.Args())
+}
 
 // A screen is a session at a terminal, whose user gives these answers.
 type screen struct {
@@ -28,7 +43,7 @@ type screen struct {
 
 func newScreen(t *testing.T, colour bool) *screen {
 	sc := &screen{}
-	sc.Session = New(Streams{Out: &sc.text, Err: &sc.text, OutTerminal: true, ErrTerminal: true, Colour: colour}, Defaults())
+	sc.Session = New(newHost(report.Streams{Out: &sc.text, Err: &sc.text, OutTerminal: true, ErrTerminal: true, Colour: colour}))
 	sc.Ask = func(prompt string) (answer string, err error) {
 		if len(sc.answers) == 0 {
 			return "", io.EOF
@@ -37,7 +52,7 @@ func newScreen(t *testing.T, colour bool) *screen {
 		fmt.Fprintln(&sc.text, prompt+answer)
 		return answer, nil
 	}
-	sc.Open(t.Context())
+	sc.Open(t.Context(), SharedFlags())
 	return sc
 }
 
@@ -70,7 +85,7 @@ func TestColour(t *testing.T) {
 
 func TestLongResultIsCut(t *testing.T) {
 	newScreen(t, false).enter(t, "R^2 X; 5000 f x", "R R X\n"+
-		"f"+strings.Repeat(" (f", 132)+" … 5001 symbols in all; :eval -o FILE _ writes it whole … "+strings.Repeat(")", keptEnds)+"\n")
+		"f"+strings.Repeat(" (f", 132)+" … 5001 symbols in all; :eval -o FILE _ writes it whole … "+strings.Repeat(")", 400)+"\n")
 }
 
 func TestHints(t *testing.T) {
@@ -87,7 +102,7 @@ func TestSaveAsks(t *testing.T) {
 	if err := os.WriteFile("my notes.ski", []byte("mine\n"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	const question = "my notes.ski was not written by :save. Replace it? [y/N] "
+	const question = "my notes.ski was not written by :save, or has been edited since. Replace it? [y/N] "
 	sc := newScreen(t, false)
 	sc.enter(t, `f = K; :save "my notes.ski"`, question+"\n", "")
 	if text, _ := os.ReadFile("my notes.ski"); string(text) != "mine\n" {
@@ -147,8 +162,8 @@ func TestComplete(t *testing.T) {
 }
 
 func TestLongSessionStaysFlat(t *testing.T) {
-	s := New(Streams{Out: io.Discard, Err: io.Discard}, Defaults())
-	s.Open(t.Context())
+	s := New(newHost(report.Streams{Out: io.Discard, Err: io.Discard}))
+	s.Open(t.Context(), SharedFlags())
 	heapAfter := func(from, to int) uint64 {
 		for i := from; i < to; i++ {
 			s.Exec(t.Context(), fmt.Sprintf("last = name_%d; S K K (last Gx%d)", i, i))
@@ -164,43 +179,32 @@ func TestLongSessionStaysFlat(t *testing.T) {
 	runtime.KeepAlive(s)
 }
 
-// run runs cmd on text, and returns its messages.
-func run(t *testing.T, cmd *Command, opt Options, out io.Writer, text string) (Status, string) {
+// run runs a command line on text, and returns its messages.
+func run(t *testing.T, line string, out io.Writer, text string) (report.Status, string) {
 	var messages strings.Builder
-	status := New(Streams{In: strings.NewReader(text), Out: out, Err: &messages}, opt).Run(t.Context(), cmd, nil)
+	host := newHost(report.Streams{Out: out, Err: &messages})
+	host.In, host.Files = strings.NewReader(text), &files.Memory{}
+	status := start(t.Context(), t, host, strings.Fields(line)...)
 	return status, messages.String()
 }
 
-func TestCheckCatchesABrokenFlattener(t *testing.T) {
-	// It swaps two symbols, which the input hides by making them equal.
-	broken := func(s *term.Store, t term.Term) term.Flat {
-		head, code := s.Spine(s.Collect(postfix.Encode(s, t)), nil)
-		code[1], code[3] = code[3], code[1]
-		return func(yield func(term.Term, uint64) bool) {
-			_ = slices.IndexFunc(append([]term.Term{head}, code...), func(sym term.Term) bool { return !yield(sym, 1) })
-		}
-	}
-	cmd, opt := postfixCommand(), Defaults()
-	cmd.form = func(w *worker, t term.Term, _ parser.Kind) (form, error) {
-		return w.flatForm(t, flattener{postfix.Length, broken}, postfix.Length(w.store, t))
-	}
-	opt.Check = true
-	if status, messages := run(t, cmd, opt, io.Discard, "X (X X)"); status != Refuted || !strings.Contains(messages, "the check failed") {
-		t.Errorf("exit %d: %s", status, messages)
-	}
+type failingWriter struct {
+	err   error
+	tried bool
 }
 
-type failingWriter struct{ err error }
-
-func (f failingWriter) Write([]byte) (int, error) { return 0, &os.PathError{Op: "write", Err: f.err} }
+func (f *failingWriter) Write([]byte) (int, error) {
+	f.tried = true
+	return 0, &os.PathError{Op: "write", Err: f.err}
+}
 
 func TestFailedWrites(t *testing.T) {
 	for _, text := range []string{"a", strings.Repeat("a (b c)\n", 100_000), "R^3000000 x"} {
-		status, messages := run(t, postfixCommand(), Defaults(), failingWriter{syscall.ENOSPC}, text)
-		if want := "skiff: cannot write the output: " + syscall.ENOSPC.Error() + "\n"; status != BadInput || messages != want {
+		status, messages := run(t, "postfix", &failingWriter{err: syscall.ENOSPC}, text)
+		if want := "skiff: cannot write the output: " + syscall.ENOSPC.Error() + "\n"; status != report.BadInput || messages != want {
 			t.Errorf("a full disk: exit %d: %s", status, messages)
 		}
-		if status, messages = run(t, postfixCommand(), Defaults(), failingWriter{syscall.EPIPE}, text); status != OK || messages != "" {
+		if status, messages = run(t, "postfix", &failingWriter{err: syscall.EPIPE}, text); status != report.OK || messages != "" {
 			t.Errorf("a closed pipe: exit %d: %s", status, messages)
 		}
 	}
@@ -219,8 +223,8 @@ func (e *ending) Write(b []byte) (int, error) {
 
 func TestBatchOutputIsBounded(t *testing.T) {
 	var out ending
-	status, messages := run(t, flattenCommand(), Defaults(), &out, strings.Repeat("a b c d (a b c d e f g h i j k l m n o p q r s t u v)\n", 1000))
-	if status != NoAnswer || !strings.Contains(messages, "--max-output") || out.size>>20 != 1023 || !strings.HasPrefix(out.last, "…\n# error: ") {
+	status, messages := run(t, "flatten", &out, strings.Repeat("a b c d (a b c d e f g h i j k l m n o p q r s t u v)\n", 1000))
+	if status != report.NoAnswer || !strings.Contains(messages, "--max-output") || out.size>>20 != 1023 || !strings.HasPrefix(out.last, "…\n# error: ") {
 		t.Errorf("exit %d after %d bytes, ending %q: %s", status, out.size, out.last, messages)
 	}
 }
@@ -229,12 +233,12 @@ func TestValues(t *testing.T) {
 	for _, c := range [][3]string{
 		{"max-steps", "1e9", "1000000000"}, {"max-steps", "10^4", "10000"}, {"max-steps", "18446744073709551615", "18446744073709551615"},
 		{"max-steps", "1.5", ""}, {"max-steps", "-1", ""}, {"max-steps", "1e20", ""}, {"max-steps", "NaN", ""},
-		{"max-memory", "1.5GiB", "1.5GiB"}, {"max-memory", "500mb", "500MiB"}, {"max-memory", "500", ""}, {"max-memory", "NaN", ""},
+		{"max-memory", "1.5GiB", "1.5GiB"}, {"max-memory", "500mb", "500MiB"}, {"max-memory", "33554433", "33554433"}, {"max-memory", "500", ""}, {"max-memory", "NaN", ""},
 		{"timeout", "2", "2s"}, {"timeout", "50ms", "50ms"}, {"timeout", "-1s", ""},
 		{"shard", "2/3", "2/3"}, {"shard", "0/3", ""}, {"shard", "4/3", ""},
 	} {
-		opt, got := Defaults(), ""
-		if value := settingFlags(&opt).Lookup(c[0]).Value; value.Set(c[1]) == nil {
+		got := ""
+		if value := New(newHost(report.Streams{})).settingFlags().Lookup(c[0]).Value; value.Set(c[1]) == nil {
 			got = value.String()
 		}
 		if got != c[2] {

@@ -22,9 +22,10 @@ func nextWord(line string, from int) word {
 		quoted = quoted != (r == '"')
 		return !quoted && unicode.IsSpace(r)
 	})
-	if end += start; end < start {
-		end = len(line)
+	if end < 0 {
+		end = len(line) - start
 	}
+	end += start
 	return word{strings.ReplaceAll(line[start:end], `"`, ""), start, end}
 }
 
@@ -43,7 +44,8 @@ func sortWords(fs *pflag.FlagSet, src parser.Source, from int) (flags []string, 
 	for w := nextWord(line, from); w.start < len(line); w = nextWord(line, w.end) {
 		switch rest := line[w.start:]; {
 		case rest[0] == '-' && !strings.HasPrefix(rest, "->"):
-			if flags = append(flags, w.text); needsValue(fs, w.text) && w.end < len(line) {
+			flags = append(flags, w.text)
+			if needsValue(fs, w.text) && w.end < len(line) {
 				w = nextWord(line, w.end)
 				flags = append(flags, w.text)
 			}

@@ -1,0 +1,24 @@
+//go:build linux || darwin
+
+package cli
+
+import (
+	"math"
+
+	"golang.org/x/sys/unix"
+)
+
+// addressSpace returns the memory that work may take under ulimit -d and -v.
+// Those count what is mapped and not what is used, and Go never unmaps the
+// holes that garbage leaves, so only a part is safe.
+func addressSpace() int64 {
+	most := int64(math.MaxInt64)
+	// Go maps about this much for itself, most of it with no access, which -d does not count.
+	for resource, runtime := range map[int]int64{unix.RLIMIT_DATA: 100 << 20, unix.RLIMIT_AS: 1200 << 20} {
+		var limit unix.Rlimit
+		if unix.Getrlimit(resource, &limit) == nil && limit.Cur < math.MaxInt64 {
+			most = min(most, max(1, (int64(limit.Cur)-runtime)/2))
+		}
+	}
+	return most
+}

@@ -1,0 +1,132 @@
+package command
+
+import (
+	"io"
+
+	"github.com/spf13/pflag"
+
+	"skiff/cmd/internal/chart"
+	"skiff/cmd/internal/report"
+	"skiff/parser"
+	"skiff/rewrite"
+	"skiff/term"
+)
+
+func evalCommand() *Command {
+	return &Command{
+		Name:  "eval",
+		Short: "Reduce each term to its normal form",
+		Long: `Eval reduces in normal order, with sharing. Definitions unfold, and a rule or
+numeral that lacks arguments stays as written. A check, A == B, is answered with
+equal, extensionally equal, different or unknown.`,
+		Examples: []Example{
+			{"", "S K K x"},
+			{"--stats", `(\x y. y x) a b`},
+			{"--use std --as nat", "mul 6 7"},
+		},
+		Options: func(fs *pflag.FlagSet) Options {
+			o := &evalOptions{}
+			fs.BoolVar(&o.head, "head", false, "stop once the head is no redex")
+			fs.BoolVar(&o.fold, "fold", false, "name the parts of the result that equal a definition")
+			fs.Var(&o.as, "as", "show the result as this `KIND` of value: nat, bool or list")
+			fs.BoolVar(&o.stats, "stats", false, "add the number of graph steps and the size")
+			return o
+		},
+		Record: &evalRecord{},
+		Plots:  "the graph steps of each term",
+	}
+}
+
+type evalOptions struct {
+	head, fold, stats bool
+	as                rewrite.Shape
+}
+
+type evalRecord struct {
+	report.Head
+	Steps *uint64 `json:"steps,omitzero"`
+	Size  string  `json:"size,omitzero"`
+}
+
+func (o *evalOptions) Plan(Setup) (Plan, error) {
+	switch {
+	case o.as == 0:
+		return Plan{Each: o.eval, MaxSteps: graphSteps}, nil
+	case o.head:
+		return Plan{}, clash("--head", "--as")
+	}
+	return Plan{Each: o.decode, MaxSteps: graphSteps}, nil
+}
+
+func (o *evalOptions) eval(c *Call, t term.Term) error {
+	reduce := c.Reducer.Eval
+	if o.head {
+		reduce = c.Reducer.EvalHead
+	}
+	result, err := reduce(c.Context, t)
+	countSteps(c, t, result.Steps, err)
+	if err == nil && o.fold {
+		result.Term, err = c.Reducer.Fold(c.Context, result.Term, c.Env)
+	}
+	if err != nil {
+		return err
+	}
+	c.Out.Remember(result.Term, nil)
+	if c.Setup.Records {
+		c.Record.(*evalRecord).Size, err = c.exactSize(result.Term)
+		if err != nil {
+			return err
+		}
+	}
+	text, err := c.termText(result.Term, parser.Plain)
+	if err != nil {
+		return err
+	}
+	comment := ""
+	if o.stats {
+		comment = "# " + report.Count(result.Steps, "graph step") + ", " + report.Count(text.Symbols, "symbol")
+	}
+	defer hint(c, result.Term)
+	return c.Out.Result(text, comment)
+}
+
+func (o *evalOptions) decode(c *Call, t term.Term) error {
+	value, steps, err := c.Reducer.Decode(c.Context, t, o.as, func(out io.Writer, t term.Term) error {
+		return c.Writer.Term(out, t, parser.Plain)
+	})
+	countSteps(c, t, steps, err)
+	if err != nil {
+		return err
+	}
+	c.Out.Remember(t, nil)
+	comment := ""
+	if o.stats {
+		comment = "# " + report.Count(steps, "graph step")
+	}
+	return c.Out.Result(Literal(value), comment)
+}
+
+// countSteps records the steps that t took, and plots them if t has a result.
+func countSteps(c *Call, t term.Term, steps uint64, err error) {
+	if c.Setup.Records {
+		c.Record.(*evalRecord).Steps = new(steps)
+	}
+	if c.Setup.Plot && err == nil {
+		plotSteps(c, t, steps)
+	}
+}
+
+// plotSteps adds a point to the curve of t's head. Terms such as "count 7" are
+// placed by their numeral, and others by their order.
+func plotSteps(c *Call, t term.Term, steps uint64) {
+	name, axis, x := "", "term", float64(c.Ordinal)
+	if fun, arg := c.Store.Parts(t); fun != term.None && c.Store.IsSymbol(arg) {
+		if n, ok := c.Store.Symbol(arg).Numeral(); ok {
+			name, axis, x = c.Store.Brief(fun)+" n", "n", float64(n)
+		}
+	}
+	c.Out.Plot(func(p *Plot) {
+		p.label("Cost of evaluation", axis, "graph steps")
+		p.add(name, x, chart.Value{Top: float64(steps)})
+	})
+}

@@ -1,0 +1,124 @@
+package command
+
+import (
+	"skiff/cmd/internal/report"
+	"skiff/parser"
+	"skiff/rewrite"
+	"skiff/term"
+)
+
+// Setup is what a command may know of the flags that all commands share.
+type Setup struct {
+	From        Optional[parser.Notation, *parser.Notation]
+	Names       parser.Names
+	Abstraction rewrite.Abstraction
+	MaxSteps    OptionalCount
+
+	// Records says that results are records, for --json or --tsv.
+	Records bool
+	// Plot says that --plot is given.
+	Plot bool
+	// Prelude says that --use or --load is given.
+	Prelude bool
+	// ToFile says that the output is a file, and Extension is that file's, in
+	// lower case and with no dot.
+	ToFile    bool
+	Extension string
+}
+
+// A Plan is what a command does, once its flags are known. Exactly one of
+// Each, Rewrite and Run is set.
+type Plan struct {
+	// Each reports on a term, whose lambdas are compiled. Calls may be made
+	// on many cores at once.
+	Each func(c *Call, t term.Term) error
+	// Rewrite is Each for a command that is source to source. It is called for
+	// every term, body of a definition, and side of a check, and returns the
+	// text that takes its place.
+	Rewrite func(c *Call, t term.Term) (Text, error)
+	// Run is the work of a command that does not take terms.
+	Run func(j Job, args []string) error
+
+	// MaxSteps is the limit on steps, unless the user gives one. 0 is none.
+	MaxSteps uint64
+	// To is the notation of the output.
+	To parser.Notation
+	// Document says that the output is a picture or a program's bytes, and not
+	// a line for each statement. Its terms run one at a time, and it holds no
+	// checks, answers of commands or lines for errors.
+	Document bool
+	// AnyFile lets the output go to a file of any extension.
+	AnyFile bool
+	// TermsOnly says that Rewrite's output has no definitions, commands or comments.
+	TermsOnly bool
+	// Lossy says that Rewrite's output is no stand-in for its input, though it
+	// has the definitions, commands and comments.
+	Lossy bool
+	// SpellsOut says that Rewrite replaces names by what they mean at that line.
+	SpellsOut bool
+}
+
+// These are the default limits on steps.
+const (
+	graphSteps = 1_000_000_000
+	treeSteps  = 10_000
+)
+
+// Plan returns the plan of o, a value from c.Options, unless the setup does not suit it.
+func (c *Command) Plan(o Options, setup Setup) (Plan, error) {
+	if setup.Records && c.Record == nil {
+		return Plan{}, usagef("%s has no --json or --tsv form", c.Name)
+	}
+	plan, err := o.Plan(setup)
+	if err != nil {
+		return Plan{}, err
+	}
+	isLazyK := plan.To.Machine() && plan.To != parser.BCL && !setup.Records
+	if setup.Extension == "lazy" && !isLazyK && !plan.AnyFile {
+		return Plan{}, usagef("a .lazy file is read as Lazy K, so only convert --to lazyk, unlambda, iota or jot can write one")
+	}
+	return plan, nil
+}
+
+// KeepsSource reports whether the output is a skiff file, with the
+// definitions, commands and comments of the input.
+func (p *Plan) KeepsSource() bool { return p.Rewrite != nil && !p.TermsOnly }
+
+// Do does the plan's work on c.Statement. If that is a definition, the session
+// has made it already, with the result in defined.
+func (p *Plan) Do(c *Call, defined rewrite.Defined) error {
+	st := c.Statement
+	if st.Kind == parser.Definition {
+		st.Term = defined.Body
+	} else if st.Lambdas {
+		for _, side := range [...]*term.Term{&st.Term, &st.Right} {
+			if *side == term.None {
+				continue
+			}
+			compiled, err := c.Setup.Abstraction.Compile(c.Context, c.Store, *side, c.Limits)
+			if err != nil {
+				return err
+			}
+			*side = compiled
+		}
+	}
+	switch {
+	case p.Rewrite != nil:
+		return p.rewrite(c, st, defined.Restated)
+	case st.Kind == parser.Term:
+		return p.Each(c, st.Term)
+	case st.Kind == parser.Check && !p.Document:
+		return check(c, st)
+	}
+	return nil
+}
+
+// usagef returns an error for flags or operands that are wrong whatever the input is.
+func usagef(format string, args ...any) error { return report.Failf(report.BadUsage, format, args...) }
+
+// noAnswerf returns an error for work that met a limit which no flag lifts.
+func noAnswerf(format string, args ...any) error {
+	return report.Failf(report.NoAnswer, format, args...)
+}
+
+func clash(a, b string) error { return usagef("%s and %s cannot be used together", a, b) }

@@ -1,0 +1,135 @@
+package command
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"skiff/cmd/internal/report"
+	"skiff/parser"
+	"skiff/term"
+)
+
+// A Text is a line of output that is ready to be written. It may be far too
+// long to hold, so it is a function.
+type Text struct {
+	Symbols uint64 // 0 if it is no term
+	Write   func(io.Writer) error
+}
+
+// Literal returns a Text that is just text.
+func Literal(text string) Text {
+	return Text{Write: func(out io.Writer) error {
+		_, err := io.WriteString(out, text)
+		return err
+	}}
+}
+
+// concat returns the texts as one.
+func concat(texts ...Text) Text {
+	var symbols uint64
+	for _, text := range texts {
+		symbols = term.AddSizes(symbols, text.Symbols)
+	}
+	return Text{symbols, func(out io.Writer) error {
+		for _, text := range texts {
+			if err := text.Write(out); err != nil {
+				return err
+			}
+		}
+		return nil
+	}}
+}
+
+// termText returns t in a notation, or refuses it if it is over the output limit.
+func (c *Call) termText(t term.Term, to parser.Notation) (Text, error) {
+	if err := c.fits(t); err != nil {
+		return Text{}, err
+	}
+	return Text{c.Store.Size(t), func(out io.Writer) error { return c.Writer.Term(out, t, to) }}, nil
+}
+
+// fits says whether t is within the output limit, and if not, how big it is.
+func (c *Call) fits(t term.Term) error {
+	over := c.Limits.Fits(c.Store.Size(t))
+	if over == nil {
+		return nil
+	}
+	size, err := c.Store.BriefSize(c.Meter, t)
+	if err != nil {
+		return err
+	}
+	return fmt.Errorf("the result has %s symbols, which is %w", size, over)
+}
+
+// markedText returns t with the subterm at mark picked out, whatever its size.
+func (c *Call) markedText(t term.Term, mark term.Place) Text {
+	before, after := "[", "]"
+	if c.Out.Audience().Colour {
+		before, after = string(report.Redex), string(report.Plain)
+	}
+	return Text{c.Store.Size(t), func(out io.Writer) error { return c.Writer.Marked(out, t, mark, before, after) }}
+}
+
+// exactSize returns the symbols in t, in decimal.
+func (c *Call) exactSize(t term.Term) (string, error) {
+	if size := c.Store.Size(t); size != term.Huge {
+		return report.Decimal(size), nil
+	}
+	size, err := c.Store.ExactSizeWithin(c.Meter, t)
+	if err != nil {
+		return "", err
+	}
+	return size.String(), nil
+}
+
+// Capture returns text as a string, for a record, within the limit on memory.
+func (c *Call) Capture(text Text) (string, error) {
+	captor := captor{call: c}
+	err := text.Write(&captor)
+	return captor.text.String(), err
+}
+
+type captor struct {
+	call *Call
+	text strings.Builder
+}
+
+func (c *captor) Write(b []byte) (int, error) {
+	const worthChecking = 32 << 10
+	if len(b) >= worthChecking {
+		// It is copied as it grows, and again to be quoted.
+		if err := c.call.Meter.Reserve(6 * int64(c.text.Len()+len(b))); err != nil {
+			return 0, err
+		}
+	}
+	return c.text.Write(b)
+}
+
+// A listing shows the lines of a trace, which the output limit bounds as a
+// whole. For a record it collects them in a list.
+type listing struct {
+	call    *Call
+	list    *[]string
+	symbols uint64
+	bytes   int64
+}
+
+// fits counts text towards the output limit.
+func (l *listing) fits(text Text) error {
+	l.symbols = term.AddSizes(l.symbols, max(text.Symbols, 1))
+	return l.call.Limits.Fits(l.symbols)
+}
+
+func (l *listing) add(text Text, comment string) error {
+	if !l.call.Setup.Records {
+		return l.call.Out.Line(text, comment)
+	}
+	line, err := l.call.Capture(text)
+	if err != nil {
+		return err
+	}
+	*l.list = append(*l.list, line)
+	l.bytes += int64(len(line)) + 16
+	return l.call.Meter.Reserve(4 * l.bytes)
+}

@@ -1,0 +1,154 @@
+package files
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"skiff/term/stream"
+)
+
+// An Output is a file that is being written. It ends with Commit,
+// CommitPartial or Discard, and Discard may follow the others.
+type Output struct {
+	guard   *Guard
+	draft   Draft
+	path    string
+	real    string
+	old     fs.FileInfo // the regular file that it will replace, if there is one
+	keeps   Keeps
+	inPlace bool
+	refusal error // why it may not be committed
+}
+
+// Keeps says how much of its inputs an output holds.
+type Keeps uint8
+
+const (
+	Results     Keeps = iota // less than they hold, so it may replace none
+	Everything               // all that its operands hold, so it may replace one of them
+	Definitions              // the session's definitions, so it may replace a loaded file
+)
+
+// Create starts to write the file at path, unless that would lose an input.
+func (g *Guard) Create(ctx context.Context, path string, keeps Keeps) (*Output, error) {
+	out := &Output{guard: g, path: path, keeps: keeps}
+	create := func() (Draft, error) { return g.sys.Create(path) }
+	info, err := g.sys.Stat(path)
+	switch {
+	case err != nil:
+		out.real = filepath.Join(realFolder(g.sys, path), filepath.Base(path))
+	case info.Mode().IsRegular():
+		out.old = info
+		out.real, _ = g.sys.Real(path) // Create reports whatever is wrong
+	default:
+		create = func() (Draft, error) { // a pipe waits for its reader
+			return stream.Await(ctx, func() (Draft, error) { return g.sys.Create(path) })
+		}
+	}
+	if isDescriptor(path) {
+		out.keeps = Results // it adds to the file, and does not replace it
+	}
+	for _, other := range g.outputs {
+		if out.is(source{info: other.old, real: other.real}) {
+			return nil, fmt.Errorf("%s is being written already; each output needs a file of its own", path)
+		}
+	}
+	for _, src := range g.read {
+		if err := out.mayReplace(*src); err != nil {
+			return nil, err
+		}
+	}
+	out.draft, err = create()
+	if err != nil {
+		return nil, Cannot("write", path, err)
+	}
+	g.outputs = append(g.outputs, out)
+	return out, nil
+}
+
+// Write replaces the file at path with what write writes, unless that fails.
+func (g *Guard) Write(ctx context.Context, path string, keeps Keeps, write func(io.Writer) error) error {
+	out, err := g.Create(ctx, path, keeps)
+	if err != nil {
+		return err
+	}
+	defer out.Discard()
+	if err := write(out); err != nil {
+		return Cannot("write", path, err)
+	}
+	return out.Commit()
+}
+
+// is reports whether the output's destination is the file src. Two hard links
+// are one file, though replacing one would leave the other.
+func (out *Output) is(src source) bool {
+	if out.real != "" && out.real == src.real {
+		return true
+	}
+	// A number that a replaced file has given up may now be another file's.
+	return out.guard.SameFile(out.old, src.info) && out.old.ModTime().Equal(src.info.ModTime())
+}
+
+func (out *Output) mayReplace(src source) error {
+	switch {
+	case !out.is(src):
+	case src.role == Loaded && out.keeps != Definitions:
+		return fmt.Errorf("%s is loaded, so the output cannot replace it", out.path)
+	case src.role == Operand && out.keeps == Results:
+		return fmt.Errorf("%s is an input, and the output does not keep all that it holds, so it cannot replace it", out.path)
+	default:
+		out.inPlace = true
+	}
+	return nil
+}
+
+func (out *Output) Write(b []byte) (int, error) { return out.draft.Write(b) }
+
+// Direct reports whether what is written cannot be taken back.
+func (out *Output) Direct() bool { return out.draft.Direct() }
+
+// InPlace reports whether the output will replace one of the inputs read so far.
+func (out *Output) InPlace() bool { return out.inPlace }
+
+// Refused reports whether the destination has turned out to be an input that
+// the output may not replace. Whoever tried to read it has had the error.
+func (out *Output) Refused() bool { return out.refusal != nil }
+
+// Commit puts the output at its destination.
+func (out *Output) Commit() error {
+	defer out.Discard()
+	if out.refusal != nil {
+		return out.refusal
+	}
+	return Cannot("write", out.path, out.draft.Commit())
+}
+
+// CommitPartial leaves the destination alone, and puts the output beside it,
+// under a name that no file has.
+func (out *Output) CommitPartial() (path string, err error) {
+	defer out.Discard()
+	path = out.path + ".partial"
+	for n := 2; out.guard.exists(path); n++ {
+		path = out.path + "." + strconv.Itoa(n) + ".partial"
+	}
+	return path, Cannot("write", path, out.draft.CommitAs(path))
+}
+
+// Discard drops the output, unless it has been committed.
+func (out *Output) Discard() {
+	g := out.guard
+	if i := slices.Index(g.outputs, out); i >= 0 {
+		g.outputs = slices.Delete(g.outputs, i, i+1)
+		out.draft.Discard()
+	}
+}
+
+func (g *Guard) exists(path string) bool {
+	_, err := g.sys.Stat(path)
+	return err == nil
+}

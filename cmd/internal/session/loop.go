@@ -1,0 +1,91 @@
+package session
+
+import (
+	"errors"
+	"io"
+
+	"skiff/cmd/internal/files"
+	"skiff/parser"
+)
+
+// read is the loop that all input goes through. It reads a statement, and has
+// a worker run it and report. Terms run on every core. A definition or a colon
+// line changes what later terms mean, so it waits for the earlier ones, and runs alone.
+func (j *job) read(in *input, r io.Reader) {
+	scanner := parser.NewScanner(in.name, r, j.notation(in), int(j.inv.budget().Work()/4))
+	defer j.leave(in, j.inv)
+	for j.ctx.Err() == nil && !j.session.quit && !in.ended {
+		if !scanner.Buffered() {
+			j.pool.Flush() // whoever sends the input may be waiting for these answers
+		}
+		src, err := scanner.Next()
+		if err != nil {
+			j.endOfInput(in, err)
+			return
+		}
+		st := j.admit(in, src)
+		switch {
+		case in.skips(src):
+		case src.Kind == parser.Command:
+			j.pool.Drain()
+			j.obey(in, src)
+		case j.runsAlone(src):
+			j.pool.Drain()
+			j.session.worker.run(j, j.page, st)
+		default:
+			j.pool.Add(st, len(src.Text)+1)
+		}
+	}
+}
+
+// A statement is one that the loop has read, on its way to a worker.
+type statement struct {
+	src     parser.Source
+	ordinal int  // among the job's terms
+	quiet   bool // it is a definition that is only to be made, and not shown to the command
+}
+
+// admit does the bookkeeping for a statement that has been read.
+func (j *job) admit(in *input, src parser.Source) statement {
+	if j.session.conversing && in.origin != fromFile && src.Kind == parser.Term {
+		src = src.In(j.inv.setup.From.Value) // the scanner reads plain, which has commands
+	}
+	in.count(src)
+	j.out.allowFor(len(src.Text)+1, j.inv.options.maxOutput)
+	if !in.quiet && (src.Kind == parser.Term || src.Kind == parser.Check || src.Kind == parser.Fault) {
+		j.heading()
+	}
+	if !in.quiet && src.Kind == parser.Term {
+		j.terms++
+	}
+	return statement{src: src, ordinal: j.terms, quiet: in.quiet}
+}
+
+func (j *job) runsAlone(src parser.Source) bool {
+	big := int64(len(src.Text)) > j.share()/8
+	return src.Kind == parser.Definition || j.session.conversing || j.inv.plan.Document || big
+}
+
+// endOfInput deals with err, which has ended the scan of in.
+func (j *job) endOfInput(in *input, err error) {
+	j.pool.Drain()
+	switch {
+	case errors.Is(err, parser.ErrBinary):
+		j.fail(err) // which names the file
+	case err != io.EOF:
+		j.fail(files.Cannot("read", in.name, err))
+	case in.statements == 0 && !j.session.conversing && !in.isProgram:
+		j.page.InOrder(func() { j.note(in.name, "skiff: "+in.name+" holds no statements") })
+	}
+}
+
+// leave finishes the statements of in, and ends what a file has set.
+func (j *job) leave(in *input, outer *invocation) {
+	j.pool.Drain()
+	if in.origin == fromFile && j.inv != outer {
+		j.setInvocation(outer)
+		if j.copier.stated != (reading{}) {
+			j.declare()
+		}
+	}
+}
