@@ -57,6 +57,9 @@ func (e *Env) record(name string) {
 	if keep := len(e.defs) + 1024; len(e.changes) > 2*keep {
 		e.changes = slices.Delete(e.changes, 0, len(e.changes)-keep)
 	}
+	if name != e.pinMemo.name && e.users[name].live > 0 {
+		e.pinMemo = pinMemo{}
+	}
 	e.version++
 	e.changes = append(e.changes, name)
 }

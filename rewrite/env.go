@@ -24,6 +24,7 @@ type Env struct {
 	users   map[string]userList  // the definitions that hold each name, bound late
 	splits  map[string]int       // how often definitions split each word
 	longest int
+	pinMemo pinMemo
 
 	version uint64   // the count of changes
 	changes []string // the name that each of the latest changes was to

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -190,6 +191,44 @@ func TestEnvLoadingTwiceMakesNoCycle(t *testing.T) {
 	d := newDesk(t, strings.Repeat("B = S (K S) K\nS = B (B W) (B B C)\n", 2))
 	if got, want := d.meaning("B"), "B = @S (@K @S) @K"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// The model keeps bodies as lists of words, and pins by a plain search.
+func TestEnvPinsAgreeWithTheModel(t *testing.T) {
+	r, pins := rand.New(rand.NewPCG(4, 4)), 0
+	for range 15 {
+		d, bodies := newDesk(t, ""), map[string][]string{}
+		word := func(combinators int) string {
+			if r.IntN(100) < combinators {
+				return []string{"F", "F", "F", "R"}[r.IntN(4)]
+			}
+			return fmt.Sprint("d", r.IntN(60))
+		}
+		for range 300 {
+			name, body := word(40), []string{word(8), word(0)}[:1+r.IntN(2)]
+			d.must(name + " x = " + strings.Join(body, " "))
+			delete(bodies, name)
+			seen := map[string]bool{}
+			for todo := slices.Clone(body); len(todo) > 0 && name[0] != 'd'; todo = todo[1:] {
+				if needed := bodies[todo[0]]; !seen[todo[0]] {
+					seen[todo[0]], todo = true, append(todo, needed...)
+					if i := slices.Index(needed, name); i >= 0 {
+						needed[i] = "@" + name
+						pins++
+					}
+				}
+			}
+			bodies[name] = body
+		}
+		for name, body := range bodies {
+			if got, _ := d.Describe(name); got.Rule != name+" x = "+strings.Join(body, " ") {
+				t.Fatalf("got %s, want the body %s", got.Rule, body)
+			}
+		}
+	}
+	if pins < 100 {
+		t.Errorf("only %d pins", pins)
 	}
 }
 

@@ -34,6 +34,7 @@ type foldTable struct {
 
 	byNormalForm map[uint32]*candidates
 	byBehaviour  map[uint32]*candidates
+	untried      []candidate          // those that byBehaviour lacks, until it is next needed
 	current      map[string]foldEntry // by plain name
 	cost         int                  // the parts of the current entries
 	waste        int                  // the parts of those that are out of date
@@ -131,9 +132,7 @@ func (table *foldTable) enter(ctx context.Context, name string) {
 	} else {
 		table.add(table.byNormalForm, result.Term, c)
 	}
-	if behaviour, ok := table.behaviour(ctx, result.Term); ok {
-		table.add(table.byBehaviour, behaviour, c)
-	}
+	table.untried = append(table.untried, c)
 }
 
 // rank puts the user's names first, oldest first, and then each library's,
@@ -160,19 +159,37 @@ func (table *foldTable) best(index map[uint32]*candidates, number uint32) (term.
 		return term.Symbol{}, false
 	}
 	for list := index[number]; list != nil && list.Len() > 0; heap.Pop(list) {
-		if first := (*list)[0]; first.version == table.current[first.symbol.Name].version {
+		if first := (*list)[0]; table.isCurrent(first) {
 			return first.symbol, true
 		}
 	}
 	return term.Symbol{}, false
 }
 
+func (table *foldTable) isCurrent(c candidate) bool {
+	return c.version == table.current[c.symbol.Name].version
+}
+
 // actingAs returns the best name that is extensionally equal to a term.
 func (table *foldTable) actingAs(ctx context.Context, t term.Template) (term.Symbol, bool) {
+	s := table.reducer.store
+	for ; len(table.untried) > 0; table.untried = table.untried[1:] {
+		c := table.untried[0]
+		if !table.isCurrent(c) {
+			continue
+		}
+		s.Reset()
+		behaviour, ok := table.behaviour(ctx, s.Intern(c.symbol))
+		if ctx.Err() != nil {
+			return term.Symbol{}, false
+		}
+		if ok {
+			table.add(table.byBehaviour, behaviour, c)
+		}
+	}
 	if len(table.byBehaviour) == 0 {
 		return term.Symbol{}, false
 	}
-	s := table.reducer.store
 	s.Reset()
 	behaviour, ok := table.behaviour(ctx, s.Thaw(t))
 	if !ok {

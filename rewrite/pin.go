@@ -3,6 +3,7 @@ package rewrite
 import (
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 
 	"skiff/term"
@@ -25,55 +26,88 @@ func (e *Env) pin(d *definition, outer term.Symbol) (notes []string) {
 	return notes
 }
 
+// A pinMemo spares the search when one name is defined again and again.
+type pinMemo struct {
+	name  string
+	clear map[*definition]bool // these neither hold the name nor need one that does
+	spent int                  // the edges that searches upwards have cost
+	due   int                  // the cost at which to try a search downwards that is as long
+}
+
+// credit returns the patience that the searches upwards have paid for, each time that it doubles.
+func (memo *pinMemo) credit() int {
+	if memo.spent < memo.due {
+		return 0
+	}
+	memo.due = 2 * memo.spent
+	return memo.spent
+}
+
 // neededHolders returns the definitions that d needs, and that hold its name.
 //
-// It searches from both ends in turn, with ever more patience. So a long chain
-// below d costs nothing if little needs the name, and the other way round.
+// It searches down from d and up from the name in turn, with ever more
+// patience. So a long chain below d costs nothing if little needs the name,
+// and the other way round.
 func (e *Env) neededHolders(d *definition) []*definition {
 	if e.users[d.name].live == 0 {
 		return nil
 	}
-	needers := func(d *definition) iter.Seq[*definition] { return e.usersOf(d.name) }
-	for patience := 16; ; patience *= 4 {
-		needed, done := reach(d, e.needs, patience)
-		if !done {
-			above, done := reach(d, needers, patience)
-			if !done {
-				continue
-			}
-			needed = e.needsAmong(d, above)
+	memo := &e.pinMemo
+	if memo.name != d.name {
+		*memo = pinMemo{name: d.name, clear: map[*definition]bool{}}
+	}
+	up := func(d *definition) iter.Seq[*definition] { return e.usersOf(d.name) }
+	down := e.needs(func(other *definition) bool { return !memo.clear[other] })
+	var needed []*definition
+	for patience, done := 16, false; !done; patience *= 4 {
+		needed, done = reach(d, down, max(patience, memo.credit()))
+		if done {
+			break
 		}
-		return slices.DeleteFunc(needed, func(other *definition) bool {
-			return !slices.Contains(other.source.Body.Symbols, term.Symbol{Name: d.name})
-		})
+		var above []*definition
+		above, done = reach(d, up, patience)
+		memo.spent += patience
+		if done {
+			leads := setOf(above)
+			needed, _ = reach(d, e.needs(func(other *definition) bool { return leads[other] }), math.MaxInt)
+		}
+	}
+	for _, other := range needed {
+		memo.clear[other] = true // once the holders are pinned
+	}
+	return slices.DeleteFunc(needed, func(other *definition) bool {
+		return !slices.Contains(other.source.Body.Symbols, term.Symbol{Name: d.name})
+	})
+}
+
+// needs gives the edges from a definition to those of its plain names. An edge
+// that is not to be followed leads to nil.
+func (e *Env) needs(follow func(*definition) bool) func(*definition) iter.Seq[*definition] {
+	return func(d *definition) iter.Seq[*definition] {
+		return func(yield func(*definition) bool) {
+			for name := range lateNames(d.source) {
+				needed := e.defs[name]
+				if !follow(needed) {
+					needed = nil
+				}
+				if !yield(needed) {
+					return
+				}
+			}
+		}
 	}
 }
 
-// needs yields the definition of each plain name in d, or nil where it has none.
-func (e *Env) needs(d *definition) iter.Seq[*definition] {
-	return func(yield func(*definition) bool) {
-		for name := range lateNames(d.source) {
-			if !yield(e.defs[name]) {
-				return
-			}
-		}
+func setOf(defs []*definition) map[*definition]bool {
+	set := make(map[*definition]bool, len(defs))
+	for _, d := range defs {
+		set[d] = true
 	}
-}
-
-// needsAmong returns those of the given definitions that d needs, by way of them alone.
-func (e *Env) needsAmong(d *definition, among []*definition) []*definition {
-	allowed := make(map[*definition]bool, len(among))
-	for _, other := range among {
-		allowed[other] = true
-	}
-	needed, _ := reach(d, func(from *definition) iter.Seq[*definition] {
-		return slices.Values(slices.DeleteFunc(slices.Collect(e.needs(from)), func(to *definition) bool { return !allowed[to] }))
-	}, -1)
-	return needed
+	return set
 }
 
 // reach returns the definitions that edges lead to from start, nearest first.
-// It gives up after so many edges, unless patience is negative.
+// It gives up after so many edges.
 func reach(start *definition, edges func(*definition) iter.Seq[*definition], patience int) (found []*definition, done bool) {
 	seen := map[*definition]bool{nil: true}
 	found = []*definition{start}
