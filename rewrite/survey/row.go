@@ -24,15 +24,19 @@ type Row struct {
 	Times []uint64
 }
 
-// A Champion is the first term of the census that reaches the greatest value.
-// The value is nil if no term halts.
+// A Champion is the greatest value, and a term that reaches it: of several, the
+// one whose text sorts last. The value is nil if no term halts.
 type Champion struct {
 	Value *big.Int
 	Term  string
 }
 
-func (c Champion) losesTo(value *big.Int) bool {
-	return value != nil && (c.Value == nil || c.Value.Cmp(value) < 0)
+// better returns the winner of the two.
+func (c Champion) better(other Champion) Champion {
+	if c.Value == nil || other.Value != nil && cmp.Or(other.Value.Cmp(c.Value), cmp.Compare(other.Term, c.Term)) > 0 {
+		return other
+	}
+	return c
 }
 
 // Proved reports whether the champions are those of all terms of the size.
@@ -56,12 +60,8 @@ func (r *Row) add(next Row) {
 	r.Halt += next.Halt
 	r.Diverge += next.Diverge
 	r.Undecided = append(r.Undecided, next.Undecided...)
-	if r.Steps.losesTo(next.Steps.Value) {
-		r.Steps = next.Steps
-	}
-	if r.Size.losesTo(next.Size.Value) {
-		r.Size = next.Size
-	}
+	r.Steps = r.Steps.better(next.Steps)
+	r.Size = r.Size.better(next.Size)
 	for bucket, terms := range next.Times {
 		r.addTimes(bucket, terms)
 	}

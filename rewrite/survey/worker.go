@@ -22,6 +22,8 @@ type worker struct {
 	counter *memo.Counter
 	prover  *halt.Prover
 
+	steps, size Champion // of all its chunks so far, so that few terms have to be spelt
+
 	kept     int64 // bytes of the undecided terms that it has found
 	reported int64 // its part of shared.bytes
 }
@@ -63,6 +65,7 @@ func (w *worker) survey(terms *census.Census, chunk Shard, row *Row) error {
 		}
 	}
 	w.shared.finished(row.Terms % chunkTerms)
+	row.Steps, row.Size = w.steps, w.size
 	return w.meter.Err()
 }
 
@@ -80,8 +83,8 @@ func (w *worker) settle(t term.Term, row *Row) error {
 		result, halts, err := w.counter.Count(t, max(effort, firstEffort)/countShare, w.meter)
 		if halts {
 			row.countHalting(result.Steps)
-			w.challenge(&row.Steps, result.Steps, t)
-			w.challenge(&row.Size, result.Size, t)
+			w.challenge(&w.steps, result.Steps, t)
+			w.challenge(&w.size, result.Size, t)
 		}
 		if halts || err != nil {
 			return err
@@ -103,7 +106,7 @@ func (w *worker) settle(t term.Term, row *Row) error {
 }
 
 func (w *worker) challenge(c *Champion, value *big.Int, t term.Term) {
-	if c.losesTo(value) {
-		*c = Champion{new(big.Int).Set(value), w.spell(w.store, t)}
+	if c.Value == nil || value.Cmp(c.Value) >= 0 {
+		*c = c.better(Champion{new(big.Int).Set(value), w.spell(w.store, t)})
 	}
 }
