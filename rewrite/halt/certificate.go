@@ -125,8 +125,8 @@ func (w *writer) automaton() {
 // evaluation writes the rules that e met, its shapes, and its closed sets.
 func (w *writer) evaluation(e *evaluator) {
 	ss := &e.shapes
-	for number := range ss.symbols {
-		w.rule(e, int32(number))
+	for _, sym := range ss.symbols {
+		w.rule(sym)
 	}
 	names := make([]term.Term, len(ss.info))
 	count := 0
@@ -179,13 +179,8 @@ func (w *writer) evaluation(e *evaluator) {
 	}
 }
 
-// rule writes what a symbol does, if the evaluation depends on that. Of a rule
-// that never fired, only the arity matters.
-func (w *writer) rule(e *evaluator, number int32) {
-	sym := e.shapes.symbols[number]
-	if !e.nodes[e.shapes.info[sym.shape].node].evaluated {
-		return
-	}
+// rule writes what a symbol does. Of a rule that never fired, only the arity matters.
+func (w *writer) rule(sym symbol) {
 	left := w.symbol(sym.name)
 	if sym.arity == inert {
 		w.line("inert", left)

@@ -84,8 +84,11 @@ func (e *evaluator) run(subject term.Template, goal Goal, p plan, effort int, me
 	e.load(subject)
 	root := e.nodeOf(e.subject)
 	e.demand(root)
-	if goal == NormalForm {
+	switch goal {
+	case NormalForm:
 		e.ask(root)
+	case InertHead:
+		e.shapes.absorbArguments(e.subject)
 	}
 	for metered := 0; len(e.next) > 0; {
 		e.queue, e.next = e.next, e.queue[:0]
@@ -95,16 +98,27 @@ func (e *evaluator) run(subject term.Template, goal Goal, p plan, effort int, me
 				return undecided, err
 			}
 			metered = e.shapes.work
-			if !e.nodes[root].mayHalt && (goal == NormalForm || e.nodes[root].values == 0) {
+			if !e.reaches(root, goal) {
 				continue
 			}
-			if e.shapes.cutAny {
+			if e.shapes.lossy {
 				return undecided, nil
 			}
 			return halts, nil
 		}
 	}
 	return diverges, nil
+}
+
+// reaches reports whether the latest task has shown that n may reach the goal.
+func (e *evaluator) reaches(n node, goal Goal) bool {
+	if goal == NormalForm {
+		return e.nodes[n].mayHalt
+	}
+	for newest := range e.nodeLists.all(e.nodes[n].values) {
+		return goal == HeadForm || e.nodes[newest].need == inert
+	}
+	return false
 }
 
 func (e *evaluator) reset(p plan, effort int) {

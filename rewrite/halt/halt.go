@@ -23,13 +23,13 @@ const (
 	// HeadForm is a term whose head is no redex. Where there is none, there is
 	// no normal form either, whatever arguments are added.
 	HeadForm
+	// InertHead is a term with an inert symbol at its head, once any number of
+	// inert arguments are added. Where there is none, the term is unsolvable.
+	InertHead
 )
 
 func (g Goal) String() string {
-	if g == HeadForm {
-		return "head normal form"
-	}
-	return "normal form"
+	return [...]string{NormalForm: "normal form", HeadForm: "head normal form", InertHead: "term with an inert head"}[g]
 }
 
 // A Prover serves the terms of one store, and one goroutine. It outlasts resets

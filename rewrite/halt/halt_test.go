@@ -123,6 +123,25 @@ func TestGoals(t *testing.T) {
 	}
 }
 
+func TestUnsolvableTerms(t *testing.T) {
+	for text, want := range map[string]bool{
+		"S S K (K (S S K))":  true,
+		"S (S S) K (S S K)":  true,
+		"K (K (W W W))":      true,
+		"g x = g; g":         true,
+		"S I (K (W W W))":    false,
+		"X (W W W)":          false,
+		"100 K I":            false,
+		"g x y z = z g; K g": false,
+	} {
+		s := term.NewStore()
+		rules, subject := read(t, s, text)
+		if got := prove(t, halt.NewProver(rules, s), subject, halt.InertHead, 100_000) != ""; got != want {
+			t.Errorf("%s: unsolvable is %v", text, got)
+		}
+	}
+}
+
 // A user's S is another symbol, which the automaton knows nothing of.
 func TestAUsersOwnS(t *testing.T) {
 	s := term.NewStore()
@@ -219,13 +238,23 @@ func randomRules(s *term.Store, r *rand.Rand) (term.Rules, []term.Term) {
 // reaches reports whether plain tree steps soon take t to the goal.
 func reaches(rules term.Rules, s *term.Store, t term.Term, goal halt.Goal) bool {
 	st := step.New(rules, s)
-	strategy := map[halt.Goal]step.Strategy{halt.NormalForm: step.Outer, halt.HeadForm: step.Head}[goal]
-	st.Start(context.Background(), t, strategy, limit.Set{Steps: 2000})
-	for {
-		if _, ok, err := st.Step(); !ok {
-			return err == nil
-		}
+	strategy := step.Head
+	switch goal {
+	case halt.NormalForm:
+		strategy = step.Outer
+	case halt.InertHead:
+		t = s.ApplyAll(t, slices.Repeat([]term.Term{term.X}, 50)...)
 	}
+	st.Start(context.Background(), t, strategy, limit.Set{Steps: 2000})
+	_, more, err := st.Step()
+	for more {
+		_, more, err = st.Step()
+	}
+	if err != nil || goal != halt.InertHead {
+		return err == nil
+	}
+	head, _ := s.Spine(st.Term(), nil)
+	return head == term.X
 }
 
 func TestNoFalseProof(t *testing.T) {
@@ -240,7 +269,7 @@ func TestNoFalseProof(t *testing.T) {
 		}
 		subject := termtest.Random(s, r, 2+r.IntN(16), symbols...)
 		p := halt.NewProver(rules, s)
-		for _, goal := range []halt.Goal{halt.NormalForm, halt.HeadForm} {
+		for _, goal := range []halt.Goal{halt.NormalForm, halt.HeadForm, halt.InertHead} {
 			text := prove(t, p, subject, goal, 20_000)
 			halts := reaches(rules, s, subject, goal)
 			switch {
@@ -255,7 +284,7 @@ func TestNoFalseProof(t *testing.T) {
 			}
 		}
 	}
-	if halting < 1000 || proved < 700 || unknown > proved/20 {
+	if halting < 1000 || proved < 700 || unknown > proved/10 {
 		t.Errorf("%d halt, %d are proved not to, and %d are unknown", halting, proved, unknown)
 	}
 }
@@ -286,6 +315,7 @@ func TestDamagedCertificates(t *testing.T) {
 		{automaton, `#0: S`, "#0: S, K", "K has no rule"},
 		{automaton, `(?s)term [^\n]*(.*)#27\n$`, "term S S${1}#1", "a normal form has the shape #1"},
 		{shapes, `no normal`, "no head normal", "does not follow"},
+		{shapes, `no normal form`, "no term with an inert head", "does not follow"},
 		{shapes, `term .*`, "term S", "does not follow"},
 		{shapes, `term .*`, "term Q", "no shape"},
 		{shapes, `\$1 \$3 \(\$2 \$3\)`, "$$2", "lack|not listed"},

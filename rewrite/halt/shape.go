@@ -55,11 +55,11 @@ type rule struct {
 // shapes is a deterministic tree automaton that grows as it is used: it gives a
 // shape to each symbol, and to each application of two shapes.
 type shapes struct {
-	rules  term.Rules
-	plan   plan
-	work   int  // the units of effort that the attempt has used
-	limit  int  // and may use
-	cutAny bool // some shape has a wildcard
+	rules term.Rules
+	plan  plan
+	work  int  // the units of effort that the attempt has used
+	limit int  // and may use
+	lossy bool // some shape holds terms that do not reduce alike
 
 	info        []shapeInfo
 	symbols     []symbol
@@ -73,7 +73,7 @@ type shapes struct {
 }
 
 func (ss *shapes) reset(p plan, effort int) {
-	ss.plan, ss.work, ss.limit, ss.cutAny = p, 0, effort, false
+	ss.plan, ss.work, ss.limit, ss.lossy = p, 0, effort, false
 	ss.info = append(ss.info[:0], shapeInfo{})
 	clear(ss.symbols)
 	ss.symbols = ss.symbols[:0]
@@ -152,6 +152,14 @@ func (ss *shapes) apply(fun, arg shape) (s shape, isNew bool) {
 	return s, true
 }
 
+// absorbArguments makes s hold its terms with any number of inert arguments too.
+func (ss *shapes) absorbArguments(s shape) {
+	arg := ss.ofSymbol(term.Symbol{Name: "any", Home: term.Fresh})
+	*ss.transitions.at(s, arg) = s
+	ss.productions.push(&ss.info[s].productions, production{s, arg})
+	ss.lossy = true
+}
+
 // shrink returns fun applied to arg, or something smaller that this reduces to
 // within so many steps. That keeps the junk that K would drop out of the shapes.
 func (ss *shapes) shrink(fun, arg shape, steps *int) shape {
@@ -193,7 +201,7 @@ func (ss *shapes) cut(s shape, depth int) shape {
 		wildcard := ss.byLabel.at(info.label, 0)
 		if *wildcard == 0 {
 			*wildcard = ss.add(shapeInfo{head: wild, size: 1, label: info.label})
-			ss.cutAny = true
+			ss.lossy = true
 		}
 		return *wildcard
 	}

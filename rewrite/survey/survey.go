@@ -29,7 +29,8 @@ type Survey struct {
 	// Effort bounds each of the prover's searches on one term, in its units.
 	// Zero means DefaultEffort. Steps are counted with a sixteenth as much.
 	Effort int
-	// Limits bounds the memory of all workers together. Its Watch is not used.
+	// Limits bounds the memory of all workers together. Its Watch is called by
+	// many goroutines, but never two at once.
 	Limits limit.Set
 	// Workers is the number of goroutines. Zero means one for each core.
 	Workers int
@@ -68,17 +69,16 @@ func (sv Survey) Run(ctx context.Context, n int) (Row, error) {
 	}
 	chunks := make([]Row, min(1+total/chunkTerms, maxChunks, uint64(math.MaxInt/sv.Shard.Count)))
 	workers := min(cmp.Or(sv.Workers, runtime.GOMAXPROCS(0)), len(chunks))
-	limits := limit.Set{Memory: sv.Limits.Memory}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	shared := &tally{total: total, progress: sv.Progress}
+	shared := &tally{total: total, progress: sv.Progress, watch: sv.Limits.Watch}
 	var (
 		taken atomic.Int64
 		group sync.WaitGroup
 	)
 	for range workers {
 		group.Go(func() {
-			w := newWorker(ctx, sv, limits, shared)
+			w := newWorker(ctx, sv, shared)
 			for i := int(taken.Add(1)); i <= len(chunks) && ctx.Err() == nil; i = int(taken.Add(1)) {
 				// Even shares of even shares have the same edges as those.
 				chunk := Shard{(sv.Shard.Index-1)*len(chunks) + i, sv.Shard.Count * len(chunks)}
@@ -136,6 +136,7 @@ type tally struct {
 	mutex       sync.Mutex
 	done, total uint64
 	progress    func(done, total uint64)
+	watch       func(steps uint64, bytes int64) error
 }
 
 func (t *tally) finished(terms uint64) {
@@ -146,4 +147,14 @@ func (t *tally) finished(terms uint64) {
 	defer t.mutex.Unlock()
 	t.done += terms
 	t.progress(t.done, max(t.total, t.done))
+}
+
+// watchInTurn is the workers' limit.Set.Watch.
+func (t *tally) watchInTurn(steps uint64, bytes int64) error {
+	if t.watch == nil {
+		return nil
+	}
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return t.watch(steps, bytes)
 }

@@ -28,7 +28,7 @@ type worker struct {
 	reported int64 // its part of shared.bytes
 }
 
-func newWorker(ctx context.Context, sv Survey, limits limit.Set, shared *tally) *worker {
+func newWorker(ctx context.Context, sv Survey, shared *tally) *worker {
 	s := term.NewStore()
 	w := &worker{
 		effort: cmp.Or(sv.Effort, DefaultEffort), spell: sv.Spell, shared: shared,
@@ -37,6 +37,8 @@ func newWorker(ctx context.Context, sv Survey, limits limit.Set, shared *tally) 
 	if w.spell == nil {
 		w.spell = (*term.Store).String
 	}
+	limits := sv.Limits
+	limits.Watch = shared.watchInTurn
 	w.meter = limits.Meter(ctx, w.heldByAll)
 	return w
 }

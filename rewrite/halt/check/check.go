@@ -32,6 +32,8 @@ func Verify(text string) error {
 		return errors.Join(c.checkEndless(), c.checkValues())
 	case c.claim == "no head normal form" && c.values[subject] != nil && len(c.values[subject]) == 0:
 		return c.checkValues()
+	case c.claim == "no term with an inert head" && c.isUnsolvable(subject):
+		return c.checkValues()
 	}
 	return fmt.Errorf("the claim %q does not follow for a term of shape %v", c.claim, subject)
 }
@@ -123,11 +125,32 @@ func (c *certificate) valuesOf(e *expr, isRedex bool) (set, error) {
 	return values, err
 }
 
+func (c *certificate) isInert(symbol *expr) bool {
+	r, stated := c.rules[symbol]
+	return stated && r == nil
+}
+
+// isUnsolvable reports whether some inert argument leaves a shape as it is, and
+// none of its values has an inert head.
+func (c *certificate) isUnsolvable(shape *expr) bool {
+	for value := range c.values[shape] {
+		head, _ := value.spine()
+		if c.rules[head] == nil {
+			return false
+		}
+	}
+	for symbol := range c.rules {
+		if c.isInert(symbol) && c.shapeOf[symbol] != nil && c.shapeOf[c.apply(shape, c.shapeOf[symbol])] == shape {
+			return c.values[shape] != nil
+		}
+	}
+	return false
+}
+
 // extend adds an argument to a value. An inert head takes each shape only once.
 func (c *certificate) extend(value, arg *expr) *expr {
 	head, args := value.spine()
-	r, stated := c.rules[head]
-	if stated && r == nil && slices.Contains(args, arg) {
+	if c.isInert(head) && slices.Contains(args, arg) {
 		return value
 	}
 	return c.apply(value, arg)
