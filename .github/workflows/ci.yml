@@ -10,7 +10,7 @@ permissions:
   contents: read
 
 jobs:
-  build:
+  linux:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
@@ -23,9 +23,25 @@ jobs:
           go-version-file: go.mod
       - run: .ci/run
       - run: .ci/release
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: skiff
           path: dist/
           if-no-files-found: error
           compression-level: 0 # the archives are compressed already
+
+  other:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - run: go test ./...

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -20,6 +21,10 @@ const root = "../.."
 func TestMain(m *testing.M) {
 	if filepath.Base(os.Args[0]) == "skiff" {
 		main()
+	}
+	if runtime.GOOS == "windows" {
+		fmt.Println("skipped: these tests need a POSIX shell")
+		return
 	}
 	if err := runTests(m); err != nil {
 		fmt.Fprintln(os.Stderr, err)

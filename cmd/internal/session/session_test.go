@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -244,5 +245,51 @@ func TestValues(t *testing.T) {
 		if got != c[2] {
 			t.Errorf("--%s %s is %q, want %q", c[0], c[1], got, c[2])
 		}
+	}
+}
+
+// Each file of -w starts from fresh definitions, and the messages keep the order of the files.
+func TestRewritingManyFiles(t *testing.T) {
+	var messages, want strings.Builder
+	disk := &files.Memory{}
+	line := []string{"flatten", "-w"}
+	for i := range 300 {
+		name := fmt.Sprint(i, ".ski")
+		line = append(line, name)
+		disk.Put(name, []byte([]string{"a b (c d)\n", "F = K\n", "a (b c)\n)\n"}[i%3]))
+		if i%3 == 2 {
+			fmt.Fprintf(&want, "%s:2:1: this \")\" closes nothing\n    )\n    ^\nskiff: %[1]s is left as it was\n", name)
+		}
+	}
+	host := newHost(report.Streams{Out: io.Discard, Err: &messages})
+	host.Files = disk
+	if status := start(t.Context(), t, host, line...); status != report.BadInput || messages.String() != want.String() {
+		t.Errorf("exit %d: %.500s", status, &messages)
+	}
+	for i, name := range line[2:] {
+		text, _ := fs.ReadFile(disk, name)
+		if want := []string{"F a c b d\n", "F = K\n", "a (b c)\n)\n"}[i%3]; string(text) != want {
+			t.Errorf("%s holds %q, want %q", name, text, want)
+		}
+	}
+}
+
+// Definitions, errors and notes among the terms of a batch give the same on any number of cores.
+func TestCoresChangeNothing(t *testing.T) {
+	var input strings.Builder
+	for i := range 3000 {
+		fmt.Fprintln(&input, []string{"f (S K K a)", "Sab", "(", "W W W", "K a == b", "I b"}[i%6])
+		if i%500 == 0 {
+			fmt.Fprintf(&input, "f = x%d\n:size f\n", i)
+		}
+	}
+	outputOn := func(cores int) string {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+		var out strings.Builder
+		_, messages := run(t, "eval --tsv --max-steps 100", &out, input.String())
+		return out.String() + messages
+	}
+	if one := outputOn(1); outputOn(5) != one || strings.Count(one, "\n") < 3000 {
+		t.Error("five cores give something else than one")
 	}
 }
