@@ -99,10 +99,11 @@ func (sv Survey) Run(ctx context.Context, n int) (Row, error) {
 	return row, nil
 }
 
-// Check returns the error that Run would give at once for n, if any.
-func (sv Survey) Check(n int) error {
-	_, _, err := sv.list(n)
-	return err
+// Terms returns how many terms of n symbols the shard has, to within one, or
+// else the error that Run would give at once.
+func (sv Survey) Terms(n int) (uint64, error) {
+	_, count, err := sv.list(n)
+	return count, err
 }
 
 // list returns the terms of n symbols, and about how many the shard has.

@@ -24,6 +24,7 @@ func All() []*Command {
 		drawCommand(),
 		biggestCommand(),
 		termsCommand(),
+		surveyCommand(),
 		runCommand(),
 		stepCommand(),
 	}
