@@ -30,7 +30,7 @@ type Guard struct {
 // A source is a file that has been read.
 type source struct {
 	info fs.FileInfo
-	real string // its path, by which it is known even after an editor replaces it
+	path string // by which it is known even after an editor replaces it; empty for standard input
 	role Role
 	load Load
 }
@@ -91,8 +91,7 @@ func (g *Guard) Open(ctx context.Context, path string, role Role) (*Input, error
 	if err != nil {
 		return nil, Cannot("read", path, err)
 	}
-	real, _ := g.sys.Real(path) // a pipe may have none
-	in, err := g.admit(ctx, path, file, source{real: real, role: role})
+	in, err := g.admit(ctx, path, file, source{path: path, role: role})
 	if err != nil {
 		file.Close()
 		return nil, err
@@ -128,7 +127,7 @@ func (g *Guard) admit(ctx context.Context, name string, r io.Reader, src source)
 		return nil, fmt.Errorf("%s is also where the output goes, so it cannot be read; -o FILE replaces a file safely", name)
 	}
 	for _, out := range g.outputs {
-		if err := out.mayReplace(src); err != nil {
+		if err := out.mayReplace(src.info, src.role); err != nil {
 			out.refusal = err
 			return nil, err
 		}
@@ -140,7 +139,7 @@ func (g *Guard) admit(ctx context.Context, name string, r io.Reader, src source)
 func (g *Guard) remember(src *source) {
 	// Only a long session reads one file many times, and it reads few.
 	for i := max(0, len(g.read)-64); i < len(g.read); i++ {
-		if g.read[i].role == src.role && g.read[i].real == src.real && src.real != "" {
+		if g.read[i].role == src.role && g.read[i].path == src.path {
 			g.read[i] = src
 			return
 		}

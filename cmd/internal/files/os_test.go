@@ -27,3 +27,22 @@ func TestWholeOrNothing(t *testing.T) {
 		}
 	}
 }
+
+// An editor saves by renaming a new file over the old one.
+func TestALoadedFileIsKnownAfterAnEdit(t *testing.T) {
+	t.Chdir(t.TempDir())
+	guard := files.NewGuard(files.OS{})
+	if err := os.WriteFile("lib", []byte("old"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	in, err := guard.Open(t.Context(), "lib", files.Loaded)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(in.Close(), os.WriteFile("new", []byte("new"), 0o666), os.Rename("new", "lib")); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := guard.Create(t.Context(), "./lib", files.Everything); err == nil {
+		t.Error("the output may replace it")
+	}
+}

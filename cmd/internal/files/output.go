@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -18,7 +17,6 @@ type Output struct {
 	guard   *Guard
 	draft   Draft
 	path    string
-	real    string
 	old     fs.FileInfo // the regular file that it will replace, if there is one
 	keeps   Keeps
 	inPlace bool
@@ -40,11 +38,9 @@ func (g *Guard) Create(ctx context.Context, path string, keeps Keeps) (*Output, 
 	create := func() (Draft, error) { return g.sys.Create(path) }
 	info, err := g.sys.Stat(path)
 	switch {
-	case err != nil:
-		out.real = filepath.Join(realFolder(g.sys, path), filepath.Base(path))
+	case err != nil: // it is new, or else Create will say what is wrong
 	case info.Mode().IsRegular():
 		out.old = info
-		out.real, _ = g.sys.Real(path) // Create reports whatever is wrong
 	default:
 		create = func() (Draft, error) { // a pipe waits for its reader
 			return stream.Await(ctx, func() (Draft, error) { return g.sys.Create(path) })
@@ -54,12 +50,12 @@ func (g *Guard) Create(ctx context.Context, path string, keeps Keeps) (*Output, 
 		out.keeps = Results // it adds to the file, and does not replace it
 	}
 	for _, other := range g.outputs {
-		if out.is(source{info: other.old, real: other.real}) {
+		if g.SameFile(out.old, other.old) || absolute(g.sys, path) == absolute(g.sys, other.path) {
 			return nil, fmt.Errorf("%s is being written already; each output needs a file of its own", path)
 		}
 	}
 	for _, src := range g.read {
-		if err := out.mayReplace(*src); err != nil {
+		if err := out.mayReplace(g.now(src), src.role); err != nil {
 			return nil, err
 		}
 	}
@@ -84,22 +80,21 @@ func (g *Guard) Write(ctx context.Context, path string, keeps Keeps, write func(
 	return out.Commit()
 }
 
-// is reports whether the output's destination is the file src. Two hard links
-// are one file, though replacing one would leave the other.
-func (out *Output) is(src source) bool {
-	if out.real != "" && out.real == src.real {
-		return true
+// now describes the file that has src's name now, or returns nil if there is none.
+func (g *Guard) now(src *source) fs.FileInfo {
+	if src.path == "" {
+		return src.info
 	}
-	// A number that a replaced file has given up may now be another file's.
-	return out.guard.SameFile(out.old, src.info) && out.old.ModTime().Equal(src.info.ModTime())
+	info, _ := g.sys.Stat(src.path)
+	return info
 }
 
-func (out *Output) mayReplace(src source) error {
+func (out *Output) mayReplace(input fs.FileInfo, role Role) error {
 	switch {
-	case !out.is(src):
-	case src.role == Loaded && out.keeps != Definitions:
+	case !out.guard.SameFile(out.old, input):
+	case role == Loaded && out.keeps != Definitions:
 		return fmt.Errorf("%s is loaded, so the output cannot replace it", out.path)
-	case src.role == Operand && out.keeps == Results:
+	case role == Operand && out.keeps == Results:
 		return fmt.Errorf("%s is an input, and the output does not keep all that it holds, so it cannot replace it", out.path)
 	default:
 		out.inPlace = true

@@ -33,7 +33,7 @@ func Relative(sys System, from, path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
-	return relative(folderOf(sys, from), filepath.Join(realFolder(sys, path), filepath.Base(path)))
+	return relative(folderOf(sys, from), absolute(sys, path))
 }
 
 func relative(base, path string) string {
@@ -54,6 +54,11 @@ func folderOf(sys System, path string) string {
 		return filepath.Dir(real)
 	}
 	return realFolder(sys, path)
+}
+
+// absolute returns a name for path with no links among its folders. The file need not exist.
+func absolute(sys System, path string) string {
+	return filepath.Join(realFolder(sys, path), filepath.Base(path))
 }
 
 // realFolder returns the absolute folder in which path names a file.
