@@ -50,10 +50,16 @@ func (e *Env) rebind(name string) {
 	}
 }
 
+// A change is a name that may have a new meaning.
+type change struct {
+	name     string
+	replaced bool // it had another before, and so was no free symbol
+}
+
 // record notes that name may have a new meaning. Once there are many more
 // changes than names, the older ones are dropped, as it is then quicker to
 // look at every name.
-func (e *Env) record(name string) {
+func (e *Env) record(name string, replaced bool) {
 	if keep := len(e.defs) + 1024; len(e.changes) > 2*keep {
 		e.changes = slices.Delete(e.changes, 0, len(e.changes)-keep)
 	}
@@ -61,13 +67,23 @@ func (e *Env) record(name string) {
 		e.pinMemo = pinMemo{}
 	}
 	e.version++
-	e.changes = append(e.changes, name)
+	e.changes = append(e.changes, change{name, replaced})
 }
 
 // Affected returns the plain names that may not mean what they did at an
 // earlier Version: those that have changed, and those whose definitions need
 // them. If that version is too long ago to tell, it returns false.
 func (e *Env) Affected(since uint64) (names []string, ok bool) {
+	return e.affected(since, func(change) bool { return true })
+}
+
+// Outdated is Affected, less the changes that only gave a free symbol a
+// meaning. So it has the names whose spelt-out forms of that time may be wrong now.
+func (e *Env) Outdated(since uint64) (names []string, ok bool) {
+	return e.affected(since, func(c change) bool { return c.replaced })
+}
+
+func (e *Env) affected(since uint64, counts func(change) bool) (names []string, ok bool) {
 	if e.version-since > uint64(len(e.changes)) {
 		return nil, false
 	}
@@ -78,8 +94,10 @@ func (e *Env) Affected(since uint64) (names []string, ok bool) {
 			names = append(names, name)
 		}
 	}
-	for _, name := range e.changes[len(e.changes)-int(e.version-since):] {
-		add(name)
+	for _, c := range e.changes[len(e.changes)-int(e.version-since):] {
+		if counts(c) {
+			add(c.name)
+		}
 	}
 	for i := 0; i < len(names); i++ {
 		for d := range e.usersOf(names[i]) {

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"sync/atomic"
 
 	"skiff/parser"
+	"skiff/rewrite/lambda"
 	"skiff/term"
 	"skiff/term/choice"
 	"skiff/term/limit"
@@ -27,6 +29,7 @@ type definition struct {
 	how     Abstraction // the one in force when it was typed
 	time    uint64      // the version of the Env that it made
 	file    string
+	line    int
 	splits  []parser.Split
 
 	// These have the plain names resolved. Readers fill them, and rebind empties them.
@@ -41,6 +44,7 @@ const maxText = 1 << 16
 type Defined struct {
 	Body     term.Term // the body, with its lambdas compiled
 	Restated bool      // the statement is a built-in's own rule, so the user has no new name
+	Pinned   []string  // the definitions that keep the old meaning of the name
 	Notes    []string  // effects that the user might not expect
 }
 
@@ -68,17 +72,18 @@ func (e *Env) Define(ctx context.Context, s *term.Store, st parser.Statement, ho
 		return Defined{}, e.splitError(st)
 	}
 	e.remove(d.name)
-	var notes []string
-	if outer, known := e.resolveOuter(d.name); known {
-		notes = e.pin(d, outer)
-		if isNew {
-			e.rebind(d.name)
-		}
+	defined := Defined{Body: body}
+	outer, hasOuter := e.resolveOuter(d.name)
+	if hasOuter {
+		defined.Pinned, defined.Notes = e.pin(d, outer)
 	}
-	e.record(d.name)
+	if hasOuter && isNew {
+		e.rebind(d.name)
+	}
+	e.record(d.name, hasOuter || !isNew)
 	d.time = e.version
 	e.insert(d)
-	return Defined{Body: body, Notes: notes}, nil
+	return defined, nil
 }
 
 // newDefinition copies all that it keeps of st, which may pin a whole file's text.
@@ -90,6 +95,7 @@ func newDefinition(s *term.Store, st parser.Statement, how Abstraction) *definit
 		lambdas: st.Lambdas,
 		how:     how,
 		file:    st.File,
+		line:    st.Line,
 	}
 	d.rule = d.source
 	if len(st.Text) <= maxText {
@@ -100,6 +106,31 @@ func newDefinition(s *term.Store, st parser.Statement, how Abstraction) *definit
 		d.splits = append(d.splits, split)
 	}
 	return d
+}
+
+// Statement returns one of the user's definitions, with its terms in s.
+func (e *Env) Statement(s *term.Store, name string) (parser.Statement, bool) {
+	d := e.defs[name]
+	if d == nil {
+		return parser.Statement{}, false
+	}
+	st := parser.Statement{Name: name, Lambdas: d.lambdas}
+	st.Source = parser.Source{Kind: parser.Definition, File: d.file, Line: d.line}
+	st.Params, st.Term = thawRule(s, d.source)
+	return st, true
+}
+
+// UsesLambdas reports whether t, or a definition of the user's that it needs, has a lambda.
+func (e *Env) UsesLambdas(s *term.Store, t term.Term) bool {
+	if lambda.In(s, t) {
+		return true
+	}
+	if len(e.defs) == 0 {
+		return false
+	}
+	start := &definition{source: freezeRule(s, nil, t)}
+	needed, _ := reach(start, e.needs(func(*definition) bool { return true }), math.MaxInt)
+	return slices.ContainsFunc(needed, func(d *definition) bool { return d.lambdas })
 }
 
 // readsBack reports whether p reads the text of d as d.
@@ -140,7 +171,7 @@ func (e *Env) forget(name string) {
 	name = e.defs[name].name // the caller's may pin a text
 	e.remove(name)
 	e.rebind(name)
-	e.record(name)
+	e.record(name, true)
 }
 
 func (e *Env) insert(d *definition) {

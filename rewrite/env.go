@@ -27,7 +27,7 @@ type Env struct {
 	pinMemo pinMemo
 
 	version uint64   // the count of changes
-	changes []string // the name that each of the latest changes was to
+	changes []change // the latest of them
 }
 
 type libraryUse struct {
@@ -64,9 +64,10 @@ func (e *Env) Use(library string) error {
 
 func (e *Env) open(lib *library) {
 	for _, name := range lib.public {
+		old, known := e.Resolve(name)
 		e.outer[name] = lib.home
 		e.rebind(name)
-		e.record(name)
+		e.record(name, known && old.Home != term.User && old.Home != lib.home)
 	}
 	e.longest = max(e.longest, lib.longest)
 }

@@ -10,12 +10,14 @@ import (
 )
 
 // pin writes outer, the meaning that d takes from its name, into each
-// definition that d needs and that holds the name. It returns notes that say so.
-func (e *Env) pin(d *definition, outer term.Symbol) (notes []string) {
+// definition that d needs and that holds the name. It returns their names, and
+// notes that say so.
+func (e *Env) pin(d *definition, outer term.Symbol) (pinned, notes []string) {
 	const mostNotes = 5
 	holders := e.neededHolders(d)
 	for i, holder := range holders {
 		e.replaceIn(holder, term.Symbol{Name: d.name}, outer)
+		pinned = append(pinned, holder.name)
 		if i < mostNotes {
 			notes = append(notes, fmt.Sprintf("%s keeps %s, since the new %s needs %[1]s", holder.name, describeSymbol(outer), d.name))
 		}
@@ -23,7 +25,7 @@ func (e *Env) pin(d *definition, outer term.Symbol) (notes []string) {
 	if len(holders) > mostNotes {
 		notes = append(notes, fmt.Sprintf("so do %d more", len(holders)-mostNotes))
 	}
-	return notes
+	return pinned, notes
 }
 
 // A pinMemo spares the search when one name is defined again and again.
@@ -128,7 +130,10 @@ func reach(start *definition, edges func(*definition) iter.Seq[*definition], pat
 
 // replaceIn changes one symbol of a definition for another.
 func (e *Env) replaceIn(old *definition, from, to term.Symbol) {
-	d := &definition{name: old.name, doc: old.doc, lambdas: old.lambdas, how: old.how, time: old.time, file: old.file, splits: old.splits}
+	d := &definition{
+		name: old.name, doc: old.doc, lambdas: old.lambdas, how: old.how,
+		time: old.time, file: old.file, line: old.line, splits: old.splits,
+	}
 	d.source = mapSymbols(old.source, func(sym term.Symbol) term.Symbol {
 		if sym == from {
 			return to
@@ -145,5 +150,5 @@ func (e *Env) replaceIn(old *definition, from, to term.Symbol) {
 	} else {
 		e.insert(d)
 	}
-	e.record(d.name)
+	e.record(d.name, false)
 }

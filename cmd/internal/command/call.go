@@ -35,6 +35,11 @@ type Call struct {
 	// if the call fails or has a Result.
 	Record report.Record
 	Out    Output
+	// IsColonWord reports whether a line may start with a colon and that word.
+	IsColonWord func(word string) bool
+
+	// spelt is the term that the latest spelling out of names has made.
+	spelt term.Term
 }
 
 // An Output takes what one call has to say, and keeps it in the order of the input.
@@ -126,18 +131,6 @@ const foldBytes = 96
 
 // reserveFold says whether there is room for such work on any term in the store.
 func (c *Call) reserveFold() error { return c.Meter.Reserve(foldBytes * int64(c.Store.Len())) }
-
-// Resolve gives each plain name in t the meaning that it has now.
-func (c *Call) Resolve(t term.Term) term.Term {
-	return c.Store.Replace(t, func(leaf term.Term) term.Term {
-		sym := c.Store.Symbol(leaf)
-		if sym.Home != term.User {
-			return leaf
-		}
-		sym, _ = c.Env.Resolve(sym.Name)
-		return c.Store.Intern(sym)
-	})
-}
 
 // paint styles text, if the output shows styles.
 func (c *Call) paint(style report.Style, text string) string {

@@ -16,18 +16,19 @@ func convertCommand() *Command {
 		Short: "Write each term in another notation or basis",
 		Long: `Convert compiles lambdas and keeps definitions and comments. The machine notations
 (unlambda, iota, jot, bcl, lazyk) hold terms only, so defined names are spelt out.
-The lambda notation gives the beta normal form.`,
+The lambda notation gives the beta normal form of what was typed.`,
 		Examples: []Example{
 			{"", `\x y. y x`},
 			{"--to wolfram", "S K K x"},
 			{"--basis SK", "B C"},
+			{"--basis BCI", `\x y z. z y x`},
 			{"--to lambda", "S (K S) K"},
 			{"--from bcl", "11010000"},
 		},
 		Options: func(fs *pflag.FlagSet) Options {
 			o := &convertOptions{}
 			fs.Var(&o.to, "to", "write this `NOTATION`: plain, tight, wolfram, unlambda, iota, jot, bcl, lazyk or lambda")
-			fs.StringVar(&o.basis, "basis", "", "spell everything in these `LETTERS`, such as SK or BCKW")
+			fs.StringVar(&o.basis, "basis", "", "compile for these `LETTERS`, such as SK, BCKW or BCI")
 			o.expand.bind(fs)
 			return o
 		},
@@ -93,32 +94,4 @@ func (o *convertOptions) spell(c *Call, t term.Term) (term.Term, error) {
 		return c.expand(t, "SK")
 	}
 	return c.expand(t, "SKI")
-}
-
-// definitionSteps bounds the search for the normal form of a definition's body.
-const definitionSteps = 1_000_000
-
-// lambdaText returns the beta normal form of t.
-func lambdaText(c *Call, t term.Term) (Text, error) {
-	taken := func(name string) bool {
-		_, known := c.Env.Resolve(name)
-		return known
-	}
-	if c.Statement.Kind == parser.Definition {
-		c.Reducer.Limits.Steps = min(c.Limits.Steps-1, definitionSteps) + 1
-		normal, err := c.Reducer.Beta(c.Context, c.Resolve(t), taken)
-		if err != nil { // a recursive body has no normal form, and is kept as it is
-			return c.termText(t, parser.Plain)
-		}
-		return c.termText(normal, parser.Lambda)
-	}
-	normal, err := c.Reducer.Beta(c.Context, t, taken)
-	if err == nil {
-		err = c.reserveFold()
-	}
-	if err != nil {
-		return Text{}, err
-	}
-	c.Out.Remember(t, nil) // which is what those lambdas mean
-	return c.termText(normal, parser.Lambda)
 }

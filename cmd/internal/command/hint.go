@@ -3,6 +3,7 @@ package command
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"skiff/rewrite"
 	"skiff/term"
@@ -33,16 +34,53 @@ func advice(c *Call, name string) string {
 	if name == "s" || name == "k" {
 		return fmt.Sprintf("%s is a free symbol; write %s, or use --names lower", name, strings.ToUpper(name))
 	}
-	if !c.Out.Audience().ReadsNotes || len(name) <= 2 {
+	if !c.Out.Audience().ReadsNotes {
 		return ""
 	}
-	if library := LibraryWith(c.Env, name); library != "" {
-		return fmt.Sprintf("%s is not defined here; \":use %s\" has it", name, library)
+	if text := libraryAdvice(c, name); text != "" {
+		return text
 	}
-	if hint := choice.Hint(name, c.Env.Names()); hint != "" && len(name) > 3 {
-		return name + " is not defined" + hint
+	if c.IsColonWord(name) {
+		return fmt.Sprintf("%s is not defined; the command is :%[1]s, with a colon", name)
+	}
+	if len(name) > 3 {
+		if hint := choice.Hint(name, c.Env.Names()); hint != "" {
+			return name + " is not defined" + hint
+		}
 	}
 	return ""
+}
+
+func libraryAdvice(c *Call, name string) string {
+	library := LibraryWith(c.Env, name)
+	if library == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s is not defined here; \":use %s\" has it", name, library)
+}
+
+// hintAtBody points out a free letter in the body of a rule or of a defined
+// lambda, which is most often a slip for a variable.
+func hintAtBody(c *Call) {
+	st := &c.Statement
+	if len(st.Params) == 0 && !st.Lambdas || !c.Out.Audience().ReadsNotes {
+		return
+	}
+	for part := range c.Store.Nodes(st.Term) {
+		if !c.Store.IsSymbol(part) {
+			continue
+		}
+		sym := c.Store.Symbol(part)
+		if _, known := c.Env.Resolve(sym.Name); known || sym.Home != term.User || utf8.RuneCountInString(sym.Name) > 1 {
+			continue
+		}
+		text := libraryAdvice(c, sym.Name)
+		if text == "" {
+			text = fmt.Sprintf("%s is a free symbol in %s: it is no parameter, and is not defined yet", sym.Name, st.Name)
+		}
+		c.Out.Note("free "+sym.Name, text)
+		return
+	}
 }
 
 // LibraryWith returns the first library that defines name, or "" if none does.

@@ -29,8 +29,8 @@ type Setup struct {
 // A Plan is what a command does, once its flags are known. Exactly one of
 // Each, Rewrite and Run is set.
 type Plan struct {
-	// Each reports on a term, whose lambdas are compiled. Calls may be made
-	// on many cores at once.
+	// Each reports on a term, whose lambdas are compiled unless Typed is set.
+	// Calls may be made on many cores at once.
 	Each func(c *Call, t term.Term) error
 	// Rewrite is Each for a command that is source to source. It is called for
 	// every term, body of a definition, and side of a check, and returns the
@@ -54,7 +54,10 @@ type Plan struct {
 	// Lossy says that Rewrite's output is no stand-in for its input, though it
 	// has the definitions, commands and comments.
 	Lossy bool
-	// SpellsOut says that Rewrite replaces names by what they mean at that line.
+	// Typed says that Each or Rewrite gets its terms with their lambdas left in.
+	Typed bool
+	// SpellsOut says that Rewrite replaces names by what they mean at that
+	// line. It gets its terms as if Typed were set.
 	SpellsOut bool
 }
 
@@ -88,9 +91,13 @@ func (p *Plan) KeepsSource() bool { return p.Rewrite != nil && !p.TermsOnly }
 // has made it already, with the result in defined.
 func (p *Plan) Do(c *Call, defined rewrite.Defined) error {
 	st := c.Statement
+	typed := (p.Typed || p.SpellsOut) && (p.Rewrite != nil || st.Kind == parser.Term)
 	if st.Kind == parser.Definition {
-		st.Term = defined.Body
-	} else if st.Lambdas {
+		hintAtBody(c)
+		if !typed || defined.Restated {
+			st.Term = defined.Body
+		}
+	} else if st.Lambdas && !typed {
 		for _, side := range [...]*term.Term{&st.Term, &st.Right} {
 			if *side == term.None {
 				continue
@@ -106,7 +113,7 @@ func (p *Plan) Do(c *Call, defined rewrite.Defined) error {
 	case p.Rewrite != nil:
 		return p.rewrite(c, st, defined.Restated)
 	case st.Kind == parser.Term:
-		return p.Each(c, st.Term)
+		return withNormalForm(c, p.Each(c, st.Term))
 	case st.Kind == parser.Check && !p.Document:
 		return check(c, st)
 	}

@@ -61,6 +61,7 @@ func (p *Plan) rewriteDefinition(c *Call, st parser.Statement, restated bool) (T
 		body Text
 		err  error
 	)
+	c.spelt = st.Term
 	switch {
 	case !restated:
 		body, err = p.Rewrite(c, st.Term)
@@ -69,9 +70,11 @@ func (p *Plan) rewriteDefinition(c *Call, st parser.Statement, restated bool) (T
 	default: // as typed, it may not read the same in the output
 		body, err = c.termText(st.Term, parser.Plain)
 	}
+	// The left side must not capture a symbol that spelling out has brought in.
+	written := c.spelt
 	return Text{body.Symbols, func(out io.Writer) error {
 		defer c.Writer.End()
-		if err := c.Writer.Head(out, st.Name, st.Params, st.Term); err != nil {
+		if err := c.Writer.Head(out, st.Name, st.Params, written); err != nil {
 			return err
 		}
 		return body.Write(out)
@@ -81,7 +84,9 @@ func (p *Plan) rewriteDefinition(c *Call, st parser.Statement, restated bool) (T
 // expand spells out the defined names in t, as they stand now: in the letters
 // of basis, or in any built-in combinators if that is empty.
 func (c *Call) expand(t term.Term, basis string) (term.Term, error) {
-	return c.Env.Expand(c.Context, c.Store, t, basis, c.Setup.Abstraction, c.Limits)
+	t, err := c.Env.Expand(c.Context, c.Store, t, basis, c.Setup.Abstraction, c.Limits)
+	c.spelt = t
+	return t, err
 }
 
 // An expansion is the value of --expand.

@@ -22,6 +22,7 @@ type copier struct {
 	stated reading
 	// barred, if set, is why no further input may be added to the output.
 	barred error
+	spelt  speltNames
 }
 
 // A reading is the settings that decide what a text means. Its zero is the default.
@@ -97,10 +98,15 @@ func (j *job) copyColonLine(in *input, to target, src parser.Source) error {
 	if from := j.inv.setup.From.Value; to.command != nil && to.command.Takes == command.Terms && from != parser.Plain {
 		line = name.text + " --from " + from.String() + line[name.end:]
 	}
-	if d := to.directive; d != nil && d.endsWithFile != nil && d.endsWithFile(splitWords(line[name.end:])) {
+	d := to.directive
+	endsWithFile := d != nil && d.endsWithFile != nil && d.endsWithFile(splitWords(line[name.end:]))
+	if endsWithFile {
 		if in.origin == fromFile && j.copier.barred == nil {
 			j.copier.barred = fmt.Errorf("%q ends with %s, but in the output it would reach the next input; give that a command of its own", src.Text, in.name)
 		}
+	}
+	if to.command != nil || !to.directive.changesMeaning || endsWithFile {
+		j.respell() // the line may use the definitions, or be the last that is read
 	}
 	if to.command != nil || to.directive.readsText {
 		j.declare()

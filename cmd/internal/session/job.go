@@ -87,6 +87,7 @@ func (j *job) runOn(args []string) {
 		j.fail(j.inv.plan.Run(&services{job: j}, args))
 	default:
 		j.readAll(args)
+		j.respell()
 	}
 }
 

@@ -25,7 +25,7 @@ func (w *worker) recall() (term.Term, error) {
 	if last == nil {
 		return term.None, errors.New("_ is the last result, and there is none yet")
 	}
-	t := c.Resolve(c.Store.Thaw(last.term))
+	t := c.Env.Bind(c.Store, c.Store.Thaw(last.term))
 	if last.later != nil {
 		return last.later(c, t)
 	}

@@ -94,6 +94,10 @@ func TestHints(t *testing.T) {
 	sc.enter(t, "succ 2", "succ 2\nnote: succ is not defined here; \":use std\" has it\n")
 	sc.enter(t, "help", "commands start with a colon: try :help or :quit\n")
 	sc.enter(t, "succ 3", "succ 3\n")
+	sc.enter(t, "T a b", "T a b\nnote: T is not defined here; \":use birds\" has it\n")
+	sc.enter(t, "trace (S K K x)", "trace x\nnote: trace is not defined; the command is :trace, with a colon\n")
+	sc.enter(t, "swap x = y x", "note: y is a free symbol in swap: it is no parameter, and is not defined yet\n")
+	sc.enter(t, "lark x = B x M", "note: M is not defined here; \":use birds\" has it\n")
 	sc.enter(t, "thrush x y = y x; thrash a b", "thrash a b\nnote: thrash is not defined; did you mean thrush?\n")
 	sc.enter(t, ":biggest 11", "11 2^65569 + 131139  # about 1.7210191055309123083e19738, ends in 17032155083636342851\n")
 }

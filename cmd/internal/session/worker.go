@@ -35,6 +35,10 @@ func newWorker(s *Session) *worker {
 	w := &worker{session: s}
 	w.call = command.Call{Env: s.env, Store: term.NewStore(), Meter: &limit.Meter{}, Out: &w.out}
 	w.out = output{call: &w.call, clock: &w.clock}
+	w.call.IsColonWord = func(word string) bool {
+		_, ok := s.targetNamed(word)
+		return ok
+	}
 	w.held = w.call.Store.Bytes
 	w.equip()
 	return w
@@ -138,6 +142,9 @@ func (w *worker) execute(in statement) error {
 	var defined rewrite.Defined
 	if st.Kind == parser.Definition {
 		defined, err = w.define(st)
+		if err == nil {
+			w.job.noteDefinition(st.Name, defined.Pinned, in.quiet)
+		}
 	}
 	if err != nil || in.quiet {
 		return err
