@@ -53,7 +53,12 @@ func (c *Compiler) clause(x, m code) (next code, done bool) {
 		}
 		c.postpone(remember, m)
 	}
-	fun, arg := c.take(m)
+	fun, arg := c.parts(m)
+	// The result for a shared cell is remembered, so its other owners never
+	// need its parts, unless Tromp's clauses look ahead at them.
+	if !c.cells[m.ref].shared || c.scheme.Tromp {
+		c.take(m)
+	}
 	switch {
 	case fun.level != x.level && arg == x && c.scheme.Eta:
 		return fun, true

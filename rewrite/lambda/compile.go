@@ -19,6 +19,7 @@ type Compiler struct {
 
 	// The rest is the state of one call to Compile.
 	scheme  Scheme
+	sharing bool // whether shared parts are compiled once
 	err     error
 	added   int64 // the combinators put in so far, which bound the result from below
 	most    int64 // the bound on added
@@ -62,6 +63,7 @@ type translation struct {
 }
 
 const (
+	treeFactor    = 8  // a tree of up to this many times its graph is quickest to compile as a tree
 	minShared     = 64 // a smaller part is quicker to compile again than to look up
 	mapEntryBytes = 48
 )
@@ -78,6 +80,7 @@ func NewCompiler(s *term.Store, meter *limit.Meter) *Compiler {
 func (c *Compiler) Compile(t term.Term, scheme Scheme) (term.Term, error) {
 	c.start(scheme)
 	c.survey(t)
+	c.sharing = c.store.Size(t) > treeFactor*uint64(t) // t bounds the number of its distinct parts
 	result := c.translate(t).term()
 	if c.err != nil {
 		c.abandon()
@@ -197,7 +200,7 @@ func (c *Compiler) bind(v term.Term) {
 }
 
 func (c *Compiler) isShared(t term.Term) bool {
-	return c.notes[t].parents > 1 && c.store.Size(t) >= minShared
+	return c.sharing && c.notes[t].parents > 1 && c.store.Size(t) >= minShared
 }
 
 // keep notes that m is the code for t.

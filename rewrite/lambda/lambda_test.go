@@ -164,17 +164,27 @@ func unshared(s *term.Store, t term.Term, scope map[term.Term]term.Term) term.Te
 	return cmp.Or(scope[t], t)
 }
 
+// huge returns a constant that makes any term too big to compile as a tree.
+func huge(s *term.Store) term.Term {
+	t := term.X
+	for range 30 {
+		t = s.Apply(t, t)
+	}
+	return t
+}
+
 // A shared part may be met again under other lambdas, or under none.
 func TestCompileOfSharedParts(t *testing.T) {
 	r, s := rand.New(rand.NewPCG(3, 3)), term.NewStore()
-	for range 300 {
+	for range 150 {
 		s.Reset()
 		big := randomTerm(s, r, 64)
-		start := randomTerm(s, r, 8, big, randomTerm(s, r, 4, big))
+		bigger := randomTerm(s, r, 6, big)
+		start := randomTerm(s, r, 6, big, bigger, randomTerm(s, r, 6, bigger))
 		for name, scheme := range schemes {
-			got, _ := lambda.NewCompiler(s, nil).Compile(start, scheme)
+			got, _ := lambda.NewCompiler(s, nil).Compile(s.Apply(start, huge(s)), scheme)
 			want, _ := lambda.NewCompiler(s, nil).Compile(unshared(s, start, map[term.Term]term.Term{}), scheme)
-			if got != want {
+			if got != s.Apply(want, huge(s)) {
 				t.Fatalf("%s compiles %v differently from its tree", name, toModel(s, start))
 			}
 		}
