@@ -1,6 +1,7 @@
 package lambda
 
 import (
+	"math"
 	"slices"
 	"unsafe"
 
@@ -54,6 +55,7 @@ type binder struct {
 	outer   uint32 // the level that its variable has outside it
 	entered uint64 // the clock on entry
 	hidden  uint64 // the latest entry to an open lambda that hides another's variable
+	lowest  uint32 // the least level whose variable an open lambda hides
 }
 
 // A translation is the code for a part, and the clock when that was made.
@@ -96,7 +98,7 @@ func (c *Compiler) start(scheme Scheme) {
 	c.scheme, c.err = scheme, nil
 	c.added, c.most = 0, int64(min(c.meter.Limits().Output-1, 1<<62)+1) // no limit wraps round to a vast one
 	c.cells, c.spare = append(c.cells[:0], cell{}), 0
-	c.tasks, c.path, c.binders = c.tasks[:0], c.path[:0], append(c.binders[:0], binder{})
+	c.tasks, c.path, c.binders = c.tasks[:0], c.path[:0], append(c.binders[:0], binder{lowest: math.MaxUint32})
 	c.bytes -= mapEntryBytes * int64(len(c.translated)+len(c.abstracted))
 	c.translated, c.abstracted = nil, nil
 }
@@ -191,9 +193,10 @@ func (c *Compiler) variable(v term.Term) code {
 
 func (c *Compiler) bind(v term.Term) {
 	c.clock++
-	b := binder{outer: c.notes[v].level, entered: c.clock, hidden: c.binders[len(c.binders)-1].hidden}
+	b := c.binders[len(c.binders)-1]
+	b.outer, b.entered = c.notes[v].level, c.clock
 	if b.outer != 0 {
-		b.hidden = c.clock
+		b.hidden, b.lowest = c.clock, min(b.lowest, b.outer)
 	}
 	c.notes[v].level = uint32(len(c.binders))
 	c.binders = append(grow(c, c.binders), b)
@@ -221,8 +224,9 @@ func (c *Compiler) recall(t term.Term) (code, bool) {
 	if !ok || old.code.isClosed() {
 		return old.code, ok
 	}
-	level, innermost := int(old.code.level), len(c.binders)-1
-	return old.code, level <= innermost && c.binders[level].entered <= old.made && c.binders[innermost].hidden <= old.made
+	level, innermost := old.code.level, c.binders[len(c.binders)-1]
+	isOpen := int(level) < len(c.binders) && c.binders[level].entered <= old.made
+	return old.code, isOpen && (innermost.hidden <= old.made || innermost.lowest > level)
 }
 
 // tick counts a unit of work, and reports whether the limits allow more.

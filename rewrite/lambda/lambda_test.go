@@ -8,6 +8,7 @@ import (
 
 	"skiff/rewrite/lambda"
 	"skiff/term"
+	"skiff/term/limit"
 )
 
 // A model is a lambda term with names, for literal substitution.
@@ -206,6 +207,22 @@ func TestCompileIsLinearInTheGraph(t *testing.T) {
 				t.Errorf("%s: %d nodes, %v", name, s.CountNodes(got), err)
 			}
 		}
+	}
+}
+
+func TestRecursiveSharesParts(t *testing.T) {
+	s := term.NewStore()
+	names, values := make([]term.Term, 2000), make([]term.Term, 2000)
+	for i, shared := 0, term.X; i < len(names); i++ {
+		names[i] = s.Intern(term.Symbol{Name: strconv.Itoa(i)})
+		shared = s.Apply(shared, names[i])
+		values[i] = shared
+	}
+	polls := 0
+	meter := limit.Set{Watch: func(uint64, int64) error { polls++; return nil }}.Meter(t.Context(), nil)
+	solutions := s.ApplyAll(term.X, lambda.Recursive(s, s.Y(), names, values)...)
+	if _, err := lambda.NewCompiler(s, meter).Compile(solutions, schemes["turner"]); err != nil || polls > 200 {
+		t.Errorf("%d polls, %v", polls, err)
 	}
 }
 
