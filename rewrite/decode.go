@@ -5,12 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/big"
 	"slices"
 	"strconv"
 
 	"skiff/rewrite/graph"
+	"skiff/rewrite/lambda/optimize"
 	"skiff/term"
 	"skiff/term/choice"
+	"skiff/term/limit"
 )
 
 // A Shape is a kind of value that a term can encode. The zero Shape is none.
@@ -35,21 +38,79 @@ func (*Shape) Type() string { return "shape" }
 
 // Decode returns the value that t encodes, as text, and the graph steps taken.
 // It has show write the normal form of an element that encodes nothing.
+//
+// A value depends only on what t does, so a long job starts again on a term that
+// the optimizer has made of t. The steps of both tries are counted.
 func (r *Reducer) Decode(ctx context.Context, t term.Term, as Shape, show func(io.Writer, term.Term) error) (text string, steps uint64, err error) {
-	d := decoder{Reducer: r, show: show}
-	if err = r.start(ctx, t); err == nil {
-		err = d.decode(as)
+	trial := r.newDecoder(show)
+	trialSteps := 1<<18 + 64*r.maxNodes(t)
+	r.withSteps(trialSteps, func() { err = trial.run(ctx, t, as) })
+	over, ok := errors.AsType[*limit.Error](err)
+	if !ok || over.Kind != limit.Steps || over.Max == r.Limits.Steps {
+		return trial.result(err)
 	}
+	spent := r.meter.Steps
+	if !trial.shown {
+		text, spent, err = r.decodeOptimized(ctx, trial.term, as, spent)
+		if err != errNeedsNormalForm {
+			return text, spent, err
+		}
+	}
+	plain := r.newDecoder(show)
+	plain.spent = spent
+	return plain.result(plain.run(ctx, t, as))
+}
+
+// errNeedsNormalForm says that a list has an item that only its normal form can
+// show, which the optimizer does not keep.
+var errNeedsNormalForm = errors.New("an item is no value")
+
+func (r *Reducer) decodeOptimized(ctx context.Context, t term.Term, as Shape, spent uint64) (text string, steps uint64, err error) {
+	r.Release()
+	program, err := optimize.Compile(r.Limits.Meter(ctx, r.store.Bytes), r.store, r.rules, t)
 	if err != nil {
-		return "", r.machine.Steps(), err
+		return "", spent, err
 	}
-	return string(d.text), r.machine.Steps(), nil
+	fast := NewReducer(program, r.store)
+	defer fast.Release()
+	fast.Limits = r.Limits
+	d := fast.newDecoder(nil)
+	d.spent = spent
+	return d.result(d.run(ctx, program.Term, as))
+}
+
+func (r *Reducer) newDecoder(show func(io.Writer, term.Term) error) *decoder {
+	return &decoder{Reducer: r, show: show}
+}
+
+// run decodes t into d.text.
+func (d *decoder) run(ctx context.Context, t term.Term, as Shape) error {
+	t, err := d.load(ctx, t)
+	if err != nil {
+		return err
+	}
+	d.term = t
+	d.meter.Steps = d.spent
+	d.loose = as != List || d.show == nil
+	return d.decode(as)
+}
+
+func (d *decoder) result(err error) (text string, steps uint64, _ error) {
+	if err != nil {
+		return "", d.meter.Steps, err
+	}
+	return string(d.text), d.meter.Steps, nil
 }
 
 // A decoder tells values apart by what they do with two fresh symbols, p and q.
 type decoder struct {
 	*Reducer
-	show    func(io.Writer, term.Term) error
+	show    func(io.Writer, term.Term) error // nil if normal forms are not kept
+	term    term.Term                        // the one in hand, with its lambdas compiled
+	shown   bool                             // whether an item has needed it
+	loose   bool                             // whether none can
+	spent   uint64                           // the steps of earlier tries
+	idle    int                              // the number of the latest symbol that etaReduce has used; they count down from 0
 	text    []byte
 	symbols uint64     // in the value so far
 	open    []sequence // the lists and pairs that are being written
@@ -114,24 +175,35 @@ func (d *decoder) ask() (reply, graph.Spine, error) {
 	if err := d.applyTo(d.p, d.q); err != nil {
 		return otherReply, graph.Spine{}, err
 	}
-	return d.listen(headForm)
+	spine, err := d.reduce(headForm)
+	return d.interpret(spine, err)
 }
 
-// listen reduces the top of the stack, which has been applied to p and q.
-func (d *decoder) listen(want goal) (reply, graph.Spine, error) {
-	spine, err := d.reduce(want)
+// interpret says what reply the top of the stack is, given its head form. A
+// function that only hands on its arguments is taken for the term that gets them.
+func (d *decoder) interpret(spine graph.Spine, err error) (reply, graph.Spine, error) {
+	if err == nil {
+		spine, err = d.etaReduce(spine, 0)
+	}
+	return d.replyOf(spine), spine, err
+}
+
+func (d *decoder) replyOf(spine graph.Spine) reply {
 	switch {
 	case spine.Head == d.p && spine.Args < 4:
-		return [...]reply{firstReply, succReply, foldReply, pairReply}[spine.Args], spine, err
+		return [...]reply{firstReply, succReply, foldReply, pairReply}[spine.Args]
 	case spine.Head == d.q && spine.Args < 3:
-		return [...]reply{lastReply, otherReply, scottReply}[spine.Args], spine, err
+		return [...]reply{lastReply, otherReply, scottReply}[spine.Args]
 	}
-	return otherReply, spine, err
+	return otherReply
 }
 
 // unexpected describes the head form that the top of the stack came to.
 func (d *decoder) unexpected(what string, spine graph.Spine) error {
 	name := d.store.Symbol(spine.Head).Name
+	if spine.Partial && d.show == nil { // its head may be the optimizer's
+		return shapeError(fmt.Sprintf("given two arguments, %s comes to another function", what))
+	}
 	switch spine.Head {
 	case d.p:
 		name = "the first"
@@ -153,23 +225,43 @@ func (d *decoder) nat() error {
 	if err == nil {
 		err = d.applyTo(d.p, d.q)
 	}
-	for n := uint64(0); err == nil; n++ {
+	for n := new(big.Int); err == nil; {
 		var got reply
-		switch got, spine, err = d.listen(betaForm); {
-		case err != nil:
-		case got == succReply:
-			d.machine.Split()
+		got, spine, err = d.interpret(d.countTo(n))
+		switch {
+		case err != nil, got == succReply:
 		case got == lastReply:
 			d.machine.Pop()
-			d.text = strconv.AppendUint(d.text, n, 10)
-			return nil
-		case n == 0:
+			return d.writeNumber(n)
+		case n.Sign() == 0:
 			err = d.unexpected("it", spine)
 		default:
-			err = d.unexpected(fmt.Sprintf("it counts to %d and then", n), spine)
+			err = d.unexpected("it counts to "+briefDigits(n.String())+" and then", spine)
 		}
 	}
 	return err
+}
+
+// countTo takes the p's off the top of the stack, adds their number to n, and
+// describes what is left.
+func (d *decoder) countTo(n *big.Int) (graph.Spine, error) {
+	err := d.supervise(betaForm, func() error {
+		return d.machine.Count(graph.Counting{Symbol: d.p, Loose: d.loose}, n)
+	})
+	if err != nil {
+		return graph.Spine{}, err
+	}
+	return d.machine.Head()
+}
+
+func (d *decoder) writeNumber(n *big.Int) error {
+	if !n.IsUint64() {
+		if err := d.meter.Reserve(4 * int64(n.BitLen())); err != nil {
+			return err
+		}
+	}
+	d.text = n.Append(d.text, 10)
+	return nil
 }
 
 func (d *decoder) boolean() error {
@@ -212,7 +304,9 @@ func (d *decoder) list(isItem bool) error {
 		m.Roll(1)
 		m.Pick(0)
 		// The rest of a fold has been given p and q already.
-		if got, spine, err = d.listen(headForm); err == nil && spine.Partial {
+		spine, err = d.reduce(headForm)
+		got = d.replyOf(spine)
+		if err == nil && spine.Partial {
 			got, spine, err = d.ask()
 		} else if cons != foldReply {
 			got = otherReply
@@ -248,7 +342,7 @@ func (d *decoder) endsInQ() (bool, error) {
 	d.machine.Pick(0)
 	d.machine.Split()
 	d.drop(2, 0)
-	got, _, err := d.listen(headForm)
+	got, _, err := d.interpret(d.reduce(headForm))
 	d.machine.Pop()
 	return got == lastReply, err
 }
@@ -313,6 +407,10 @@ func (d *decoder) item(i int) error {
 
 // normalForm writes the normal form of the top of the stack, and pops it.
 func (d *decoder) normalForm() error {
+	if d.show == nil {
+		return errNeedsNormalForm
+	}
+	d.shown = true
 	if _, err := d.reduce(normalForm); err != nil {
 		return err
 	}

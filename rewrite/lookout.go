@@ -53,31 +53,42 @@ func (r *Reducer) watch() error {
 
 // reduce takes the top of the stack to the goal, and describes a head form.
 func (r *Reducer) reduce(want goal) (spine graph.Spine, err error) {
+	err = r.supervise(want, func() (err error) {
+		if want == normalForm {
+			return r.machine.Normalize()
+		}
+		spine, err = r.machine.Head()
+		return err
+	})
+	return spine, err
+}
+
+// supervise runs work, which takes the top of the stack towards the goal and
+// can go on after a pause, and looks for a proof that it never gets there.
+func (r *Reducer) supervise(want goal, work func() error) error {
 	if err := r.visit(); err != nil {
-		return spine, err
+		return err
 	}
 	for l := &r.lookout; ; {
 		if r.work() >= l.due {
 			l.due = 2 * r.work()
 			if err := r.look(want); err != nil {
-				return spine, err
+				return err
 			}
 		}
-		if l.goal = want; want == normalForm {
-			err = r.machine.Normalize()
-		} else {
-			spine, err = r.machine.Head()
-		}
-		if l.goal = 0; err == graph.ErrPaused {
+		l.goal = want
+		err := work()
+		l.goal = 0
+		if err == graph.ErrPaused {
 			continue
 		}
 		if !isStuck(err) {
-			return spine, err
+			return err
 		}
 		if proof := r.look(want); proof != nil {
-			return spine, proof
+			return proof
 		}
-		return spine, explain(err)
+		return explain(err)
 	}
 }
 

@@ -39,6 +39,7 @@ type Reducer struct {
 	held    func() int64 // Reducer.bytes, bound once
 	machine *graph.Machine
 	stepper *Stepper
+	system  step.System // the rules, if the call in hand has needed them so
 	lookout lookout
 	beta    *Reducer // for Beta, on rules that are compiled with no eta step
 	folds   foldTable
@@ -70,7 +71,8 @@ func (r *Reducer) EvalHead(ctx context.Context, t term.Term) (Result, error) {
 }
 
 func (r *Reducer) eval(ctx context.Context, t term.Term, want goal) (result Result, err error) {
-	if err = r.start(ctx, t); err == nil {
+	t, err = r.load(ctx, t)
+	if err == nil {
 		r.lookout.subject = t
 		_, err = r.reduce(want)
 	}
@@ -91,9 +93,24 @@ func (r *Reducer) Trace(ctx context.Context, t term.Term, strategy Strategy) *St
 // Release gives back the memory that a big term took. The next call would too.
 func (r *Reducer) Release() { r.machine.Release() }
 
+// load is start for a term from outside, which may hold lambdas. It returns t
+// with those compiled.
+func (r *Reducer) load(ctx context.Context, t term.Term) (term.Term, error) {
+	err := r.start(ctx, t)
+	if err != graph.ErrLambda {
+		return t, err
+	}
+	t, err = Eta.Compile(ctx, r.store, t, r.Limits)
+	if err != nil {
+		return term.None, err
+	}
+	return t, r.start(ctx, t)
+}
+
 // start leaves t alone on the machine's stack.
 func (r *Reducer) start(ctx context.Context, t term.Term) error {
 	r.lookout = lookout{ctx: ctx, due: firstLook, free: firstLook + 8*r.maxNodes(t)}
+	r.system = nil
 	lim := r.Limits
 	lim.Output = 0 // a graph may stand for a tree of any size
 	r.meter.Restart(ctx, lim, r.held)

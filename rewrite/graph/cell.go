@@ -19,6 +19,8 @@ const (
 	opRule               // an index in Machine.table, as a number
 	opNumeral            // a cell of two numbers: the high and low halves
 	opMore               // the same, for the rest of a numeral whose step is paid
+	opBig                // an index in counter.numbers: a numeral too big for a cell
+	opMark               // a graph that Count is waiting for
 	opInput              // nothing: the input that is not yet read
 
 	// A numeral is measured by applying it to these.

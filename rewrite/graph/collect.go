@@ -17,14 +17,21 @@ func (m *Machine) collect(first ref) error {
 		}
 	}
 	c := copier{from: arenaOf(m.heap.cells.data), to: arenaOf(m.spare.cells.data), first: first, free: first}
+	m.forgetSpentMarks()
 	m.fault = m.copyLive(&c)
 	if m.fault != nil {
 		clear(m.operands) // they may be half copied
 		return m.fault
 	}
 	m.free = c.free
+	if first == firstCell {
+		m.young, m.waste = m.free, 0
+	}
+	m.pruneCounter()
 	return m.meter.Poll()
 }
+
+func (m *Machine) collectAll() error { return m.collect(firstCell) }
 
 // copyLive does the work of collect. After an error the heap is unusable.
 func (m *Machine) copyLive(c *copier) error {
@@ -47,6 +54,7 @@ func (m *Machine) copyLive(c *copier) error {
 		}
 		scanned = next
 	}
+	m.counter.forward(c)
 	if err := m.moveMarks(c); err != nil {
 		return err
 	}
@@ -137,6 +145,23 @@ func (c *copier) skipLinks(r ref) ref {
 		*link = cell{opMoved, moved}
 	}
 	return moved
+}
+
+// survivor returns where r's graph is now that the live cells have been copied,
+// or gone.
+func (c *copier) survivor(r ref) ref {
+	for c.moves(r) {
+		original := c.from.at(r)
+		switch original.fun {
+		case opMoved:
+			return original.arg
+		case opLink:
+			r = original.arg
+		default:
+			return gone
+		}
+	}
+	return r
 }
 
 func (c *copier) moveAll(meter *limit.Meter, refs []ref) error {

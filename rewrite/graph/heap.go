@@ -54,8 +54,9 @@ func (m *Machine) resetHeap() {
 	m.young, m.free, m.waste = firstCell, firstCell, 0
 }
 
-func (m *Machine) at(r ref) *cell { return &m.heap.cells.data[r] }
-func (m *Machine) room() int      { return m.heap.size() - int(m.free) }
+func (m *Machine) at(r ref) *cell   { return &m.heap.cells.data[r] }
+func (m *Machine) follow(r ref) ref { return arenaOf(m.heap.cells.data).follow(r) }
+func (m *Machine) room() int        { return m.heap.size() - int(m.free) }
 
 // alloc returns a new cell, for which there must be room.
 func (m *Machine) alloc(fun, arg ref) ref {
@@ -89,10 +90,9 @@ func (m *Machine) makeRoom(n int) error {
 			return nil
 		}
 	}
-	if err := m.collect(firstCell); err != nil {
+	if err := m.collectAll(); err != nil {
 		return err
 	}
-	m.young, m.waste = m.free, 0
 
 	// Collection is cheap if most cells are dead by then. A small heap can
 	// afford more slack than a big one.

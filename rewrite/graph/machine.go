@@ -44,6 +44,7 @@ type Machine struct {
 	library  library
 	operands []ref
 	lists    []*List
+	counter  counter
 	fault    error // what left the graphs unusable
 
 	heap    space
@@ -88,6 +89,9 @@ func (m *Machine) Release() {
 	if bytesOf(m.operands) > bigBlock {
 		m.operands = nil
 	}
+	if m.counter.probes != nil {
+		m.counter = counter{}
+	}
 	m.loaded.trim()
 	m.visits.trim()
 	m.spine.trim()
@@ -100,7 +104,7 @@ func (m *Machine) Steps() uint64 { return m.meter.Steps }
 
 // Bytes returns the memory that the machine holds, its store's included.
 func (m *Machine) Bytes() int64 {
-	bytes := m.store.Bytes() + m.heap.bytes() + m.spare.bytes() + m.spine.bytes()
+	bytes := m.store.Bytes() + m.heap.bytes() + m.spare.bytes() + m.spine.bytes() + m.counter.bytes()
 	for _, list := range m.lists {
 		bytes += bytesOf(list.graphs)
 	}
@@ -235,6 +239,13 @@ func (m *Machine) Split() {
 	for ; !m.at(r).isBox(); r = m.resolve(m.at(r).fun) {
 		m.operands = append(m.operands, m.at(r).arg)
 	}
+}
+
+// Unapply pops an application f x, which Head has reduced, and pushes f, then x.
+func (m *Machine) Unapply() {
+	parts := *m.at(m.resolve(*m.top()))
+	m.Pop()
+	m.operands = append(m.operands, parts.fun, parts.arg)
 }
 
 // resolve returns the application or symbol that r stands for.

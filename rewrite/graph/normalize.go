@@ -41,7 +41,7 @@ func (m *Machine) descend(r ref) error {
 		return err
 	}
 	switch m.next {
-	case opInert, opRule, opNumeral, opMore:
+	case opInert, opRule, opNumeral, opMore, opBig:
 		m.heap.mark(m.spine.data[m.depth-1], normal)
 	}
 	if (m.next == opInert || m.next == opStuck) && m.depth-m.base > stride {

@@ -46,6 +46,7 @@ const (
 	needHeap
 	needSpine
 	needRule
+	needBig
 	needInput
 )
 
@@ -74,6 +75,8 @@ func (m *Machine) serve(why stop) error {
 			return err
 		}
 		return m.prepare(m.library.table[m.at(m.next).arg.number()])
+	case needBig:
+		return m.unfoldBig()
 	case needInput:
 		return m.input()
 	}
@@ -106,7 +109,7 @@ const (
 // and the steps that it counts for.
 var needs = [firstCell]struct{ cells, steps int }{
 	opLink: {1, 0}, opStuck: {1, 0}, opInert: {1, 0}, opRule: {1, 0}, opInput: {1, 0},
-	opNumeral: {3, 1}, opMore: {3, 0}, opTally: {1, 1},
+	opNumeral: {3, 1}, opMore: {3, 0}, opBig: {3, 0}, opMark: {2, 0}, opTally: {1, 1},
 	opI: {1, 1}, opM: {1, 1}, opY: {1, 1},
 	opK: {2, 1}, opW: {2, 1}, opT: {2, 1}, opKI: {2, 1},
 	opS: {3, 1}, opB: {3, 1}, opC: {3, 1}, opR: {3, 1}, opV: {3, 1},
@@ -289,6 +292,12 @@ loop:
 			m.tally++
 			next, depth = arg(1), depth-1
 			continue
+		case opMark: // it has an argument, so it is of no more use to Count
+			heap.at(*spine.at(depth - 1)).fun, next = opI, opI
+			continue
+		case opBig:
+			why = needBig
+			break loop
 		case opInput:
 			why = needInput
 			break loop

@@ -163,8 +163,13 @@ func (m *Machine) name(r ref) term.Term {
 		return m.store.Intern(m.library.table[c.arg.number()].symbol)
 	case opNumeral, opMore:
 		return m.store.Intern(term.Numeral(m.at(c.arg).whole()))
+	case opBig:
+		return m.store.Intern(term.Symbol{Name: "many", Home: term.Fresh})
 	}
-	return m.store.Intern(m.library.owners[r].symbol)
+	if owner := m.library.owners[r]; owner != nil {
+		return m.store.Intern(owner.symbol)
+	}
+	return term.I // Count makes that opcode, whether the term has it or not
 }
 
 // prepare makes room to use r, and loads the symbols of its body. That waits

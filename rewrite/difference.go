@@ -1,0 +1,202 @@
+package rewrite
+
+import (
+	"fmt"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"skiff/rewrite/graph"
+	"skiff/term"
+)
+
+// A Difference shows why two terms are different: at one place in them, given
+// some arguments, they come to Left and to Right.
+type Difference struct {
+	// The place is argument Arg of Head, which is Depth arguments deep. All three
+	// are zero for the terms themselves.
+	Head       term.Term
+	Arg, Depth int
+
+	Given       []term.Term // free symbols, new to both terms
+	Left, Right Outcome
+}
+
+// An Outcome is what one side of a Difference comes to.
+type Outcome struct {
+	Term term.Term // reduced only as far as a line of text can show
+	// Words, if not empty, describe the side better than Term, which is then None.
+	Words string
+}
+
+// Explain returns d as a sentence. It has brief write each term.
+func (d *Difference) Explain(brief func(term.Term) string) string {
+	var text strings.Builder
+	if d.Depth > 0 {
+		fmt.Fprintf(&text, "in argument %d of %s, ", d.Arg, brief(d.Head))
+	}
+	if d.Depth > 1 {
+		fmt.Fprintf(&text, "%d levels down, ", d.Depth)
+	}
+	if len(d.Given) > 0 {
+		text.WriteString("given")
+		for _, arg := range d.Given {
+			text.WriteString(" " + brief(arg))
+		}
+		text.WriteString(", ")
+	}
+	side := func(o Outcome) string {
+		if o.Words != "" {
+			return o.Words
+		}
+		return brief(o.Term)
+	}
+	return text.String() + "the left is " + side(d.Left) + " and the right is " + side(d.Right)
+}
+
+// maxGiven is the most arguments that a Difference lists.
+const maxGiven = 26
+
+// difference describes the mismatch that ended the search.
+func (s *search) difference() *Difference {
+	r, m, p := s.reducer, s.machine, s.found
+	given := min(int(p.given-p.anchor.given), maxGiven)
+	d := placed(p.anchor)
+	if s.endless != [2]bool{} {
+		words := map[bool]string{true: "a function that takes arguments for ever", false: "a term that stops taking them"}
+		d.Left.Words, d.Right.Words = words[s.endless[0]], words[s.endless[1]]
+		return d
+	}
+	m.Pick(2)
+	m.Split()
+	for i := range given {
+		d.Given = append(d.Given, r.fresh(int(p.anchor.given)+i))
+	}
+	d.Left, d.Right = r.glimpse(d.Given), r.glimpse(d.Given)
+	helps := given > 0 || p.anchor.depth == 0
+	if helps && d.Left.Term != term.None && d.Right.Term != term.None && r.store.Brief(d.Left.Term) != r.store.Brief(d.Right.Term) {
+		return d
+	}
+	// The mismatch is out of sight from the anchor, so this shows it alone.
+	if p.place != p.anchor {
+		d = placed(p.place)
+	}
+	d.Right, d.Left = r.glimpse(nil), r.glimpse(nil)
+	return d
+}
+
+func placed(at place) *Difference {
+	return &Difference{Head: at.head, Arg: int(at.arg), Depth: int(at.depth)}
+}
+
+// glimpse pops a graph, and applies it to args. It returns the result, with as
+// much reduced as a line of text can show.
+func (r *Reducer) glimpse(args []term.Term) Outcome {
+	const heads, stepsEach, maxTerms = 48, 1 << 12, 1 << 16
+	m, height := r.machine, r.machine.Depth()-1
+	defer func() { r.drop(m.Depth()-height, 0) }()
+	tooBig := Outcome{Words: "a term too big to show"}
+	if r.applyTo(args...) != nil {
+		return tooBig
+	}
+	// The steps that led to the mismatch are allowed again, if need be.
+	spine, err := m.HeadWithin(m.Steps() + stepsEach)
+	m.Pick(0)
+	for i := 0; i < heads && m.Depth() > height+1; i++ {
+		if _, err := m.HeadWithin(stepsEach); err == nil {
+			m.Split()
+		} else {
+			m.Pop()
+		}
+	}
+	r.drop(m.Depth()-height-1, 0)
+	if t, err := m.ReadWithin(maxTerms); err == nil {
+		return Outcome{Term: t}
+	}
+	if err != nil {
+		return tooBig
+	}
+	return Outcome{Term: r.elided(spine)}
+}
+
+// elided returns the head of spine, with an ellipsis for each of a few arguments.
+func (r *Reducer) elided(spine graph.Spine) term.Term {
+	t, dots := spine.Head, r.store.Intern(term.Symbol{Name: "…", Home: term.Bound})
+	for range min(spine.Args, maxGiven) {
+		t = r.store.Apply(t, dots)
+	}
+	return t
+}
+
+// chainDifference describes two chains that count has found to differ.
+func (s *search) chainDifference(lengths *[2]big.Int, ends [2]graph.Spine) *Difference {
+	r, c := s.reducer, s.chain
+	d := new(Difference)
+	if c.given == 2 && c.symbol == r.fresh(0) && ends[0] == ends[1] && ends[0] == (graph.Spine{Head: r.fresh(1)}) {
+		d.Left.Words, d.Right.Words = briefDigits(lengths[0].String()), briefDigits(lengths[1].String())
+		if d.Left.Words == d.Right.Words {
+			d.Right.Words = "another of that size"
+		}
+		return d
+	}
+	for i := range min(int(c.given), maxGiven) {
+		d.Given = append(d.Given, r.fresh(i))
+	}
+	for i, side := range [...]*Outcome{&d.Left, &d.Right} {
+		numeral := r.store.Intern(term.Symbol{Name: lengths[i].String(), Home: term.Builtin})
+		side.Term = r.store.ApplyAll(numeral, c.symbol, r.elided(ends[i]))
+	}
+	return d
+}
+
+// briefDigits returns a number without its middle if it is long.
+func briefDigits(digits string) string {
+	const ends = 20
+	if len(digits) <= 3*ends {
+		return digits
+	}
+	return digits[:ends] + "…" + digits[len(digits)-ends:] + " (" + strconv.Itoa(len(digits)) + " digits)"
+}
+
+// nameArguments puts free symbols for the fresh ones in d, by names that no
+// symbol of the compared terms has, and that mean nothing in env.
+func (r *Reducer) nameArguments(d *Difference, a, b term.Term, env *Env) {
+	s := r.store
+	shown := append([]term.Term{d.Head, d.Left.Term, d.Right.Term}, d.Given...)
+	all := s.ApplyAll(term.X, append(d.Given, a, b)...)
+	for _, t := range shown {
+		if t != term.None {
+			all = s.Apply(all, t)
+		}
+	}
+	var fresh []term.Term
+	used := map[string]bool{}
+	for part := range s.Nodes(all) {
+		if !s.IsSymbol(part) {
+			continue
+		}
+		used[s.Symbol(part).Name] = true
+		if s.Symbol(part).Home == term.Fresh {
+			fresh = append(fresh, part)
+		}
+	}
+	const letters = "xyzuvwabcdefghijklmnopqrst"
+	names := map[term.Term]term.Term{}
+	for i := 0; len(names) < len(fresh); i++ {
+		name := string(letters[i%len(letters)])
+		if i >= len(letters) {
+			name += strconv.Itoa(i / len(letters))
+		}
+		if _, known := env.Resolve(name); !known && !used[name] {
+			names[fresh[len(names)]] = s.Intern(term.Symbol{Name: name})
+		}
+	}
+	for i, arg := range d.Given {
+		d.Given[i] = names[arg]
+	}
+	for _, t := range [...]*term.Term{&d.Head, &d.Left.Term, &d.Right.Term} {
+		if *t != term.None {
+			*t = r.rename(*t, names)
+		}
+	}
+}
