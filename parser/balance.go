@@ -1,25 +1,19 @@
 package parser
 
 import (
-	"strings"
 	"unicode/utf8"
 
 	"skiff/term"
 )
 
-// A balance follows a term in a machine notation, to tell whether its next
+// A balance follows a term in a nameless notation, to tell whether its next
 // line is part of it.
 type balance struct {
 	surplus int // applications less leaves, which is -1 at the term's end
 	broken  bool
-	inLeaf  bool // BCL: after the first 0 of a leaf
+	pending byte // BCL and BLC: the bit that started a code which is not complete
 	run     jotRun
-	width   int // Jot: of the first line, if that left the term open
 }
-
-// minWrappedJot is the least width at which Jot is taken to be wrapped: a
-// short line such as 11 is a term, though it also starts a standard code.
-const minWrappedJot = 32
 
 var operators = [256]uint8{'`': 1, '*': 1}
 
@@ -41,31 +35,29 @@ func (b *balance) add(code string, from Notation) (open bool) {
 			b.addJot(c)
 		case b.surplus < 0:
 			b.broken = true
-		case b.inLeaf:
-			b.inLeaf, b.surplus = false, b.surplus-1
+		case op == 'b':
+			b.addBLC(c)
+		case b.pending != 0:
+			b.pending, b.surplus = 0, b.surplus-1
 		case op == '0':
-			b.inLeaf = true
+			b.pending = c
 		default:
 			b.surplus += 2*int(operators[op]) - 1 // with no branch, which could not be predicted
 		}
 	}
-	if from == Jot {
-		return b.jotOpen(len(strings.TrimSpace(code)))
-	}
-	return !b.broken && b.surplus >= 0
+	return from != Jot && !b.broken && b.surplus >= 0
 }
 
-// jotOpen reports whether Jot goes on after a line of the given width.
-func (b *balance) jotOpen(width int) bool {
+// addBLC takes a bit of 00 for a lambda, 01 for an application, or 1…10 for a variable.
+func (b *balance) addBLC(c byte) {
 	switch {
-	case b.broken: // only the wrapping can tell
-		return b.width > 0 && (width == b.width || width == 0)
-	case b.jotComplete():
-		return false
-	case b.width == 0 && width >= minWrappedJot:
-		b.width = width
+	case b.pending == 0:
+		b.pending = c
+	case b.pending == '0':
+		b.pending, b.surplus = 0, b.surplus+int(c-'0')
+	case c == '0':
+		b.pending, b.surplus = 0, b.surplus-1
 	}
-	return b.width > 0
 }
 
 func (b *balance) addJot(c byte) {

@@ -187,6 +187,16 @@ func skipSpace(text string, i int) int {
 	if i < len(text) && ' ' < text[i] && text[i] < utf8.RuneSelf {
 		return i
 	}
+	return skipSomeSpace(text, i)
+}
+
+func skipSomeSpace(text string, i int) int {
+	for i < len(text) && text[i] == ' ' {
+		i++
+	}
+	if i == len(text) || ' ' < text[i] && text[i] < utf8.RuneSelf {
+		return i
+	}
 	return len(text) - len(strings.TrimLeftFunc(text[i:], unicode.IsSpace))
 }
 
@@ -200,8 +210,17 @@ func prefixLen(text string, prefixes ...string) int {
 	return 0
 }
 
-func lambdaLen(text string) int { return prefixLen(text, `\`, "λ") }
-func dotLen(text string) int    { return prefixLen(text, ".", "->", "→") }
+// startsWord reports whether no part of a name comes just before text[i].
+func startsWord(text string, i int) bool {
+	if i == 0 {
+		return true
+	}
+	r, _ := utf8.DecodeLastRuneInString(text[:i])
+	if r < utf8.RuneSelf {
+		return !inWord(byte(r)) && r != '@'
+	}
+	return !isLetter(r) && plainRune(r) == r && !unicode.IsMark(r)
+}
 
 // unexpected says why the character that starts text has no place in a term.
 func unexpected(text string) string {

@@ -6,97 +6,267 @@ import (
 	"unicode/utf8"
 )
 
-// A cutter follows one statement from line to line.
+// A cutter follows one statement from line to line, to find where it ends.
 type cutter struct {
-	from    Notation
+	dialect dialect
 	command bool
-	depth   int     // of brackets
-	prefix  balance // of a machine notation
-	marked  bool    // it may hold "=" or the like
-	lambda  bool    // it is a command that holds a lambda
-	ended   bool    // by ";"
-	open    bool    // another line may continue it
+	depth   int // of brackets
+	lets    int // that have no in yet
+	// maybeDefinition is set while the let that starts the statement needs no
+	// in, since let f x = x is a definition too.
+	maybeDefinition bool
+	inComment       int     // the depth of (* *)
+	prefix          balance // of a nameless notation
+
+	signs      bool // it may hold "=" or the like
+	lambda     bool // it is a command that holds a lambda
+	wolfram    bool // it is in Wolfram notation, where // starts no comment
+	semicolon  bool // a ";" has come between the bindings of a let
+	afterIn    bool // its last word is the in of a let
+	derivation bool // a line of it starts with = or an arrow, so its first may be indented to match
+	ended      bool // by ";"
+	open       bool // it is not complete
 }
 
 // weights lets one sum over a line give the brackets that it leaves open,
 // and whether it holds anything else that the cutter must look at.
 var weights = [256]int64{
 	'(': 1, '[': 1, ')': -1, ']': -1,
-	'#': special, '/': special, '-': special, ';': special, '"': special, '=': special, '.': special,
-	0xE2: special, // starts ≡ and →
+	'#': special, '/': special, '-': special, ';': special, '"': special, '=': special, '.': special, '*': special, '>': special,
+	0xE2: special, // starts ≡ and the arrows
 }
 
 const special = 1 << 32
 
-// cut divides text where the statement's code ends. Only a whole line is
-// worth a quick look first: the rest of one may hold many statements.
-func (c *cutter) cut(text string, whole bool) (code, rest string) {
-	if c.from.Machine() && !c.command {
-		code, _, _ = strings.Cut(text, "#")
-		c.open = c.prefix.add(code, c.from)
-		return trimEnd(code), text[len(code):]
+func weigh(text string) (sum int64) {
+	for ; len(text) >= 8; text = text[8:] {
+		sum += weights[text[0]] + weights[text[1]] + weights[text[2]] + weights[text[3]] +
+			weights[text[4]] + weights[text[5]] + weights[text[6]] + weights[text[7]]
 	}
-	if whole && !c.command {
-		sum := int64(0)
-		for i := range len(text) {
-			sum += weights[text[i]]
-		}
-		if sum < special/2 {
+	for i := range len(text) {
+		sum += weights[text[i]]
+	}
+	return sum
+}
+
+func (c *cutter) nameless() bool { return c.dialect.from.Nameless() && !c.command }
+
+// cut divides a line into the statement's code, the text of any (* *) in that,
+// and the rest. Only a whole line is worth a quick look first: the rest of one
+// may hold many statements.
+func (c *cutter) cut(text string, whole bool) (code, inner, rest string) {
+	if c.nameless() {
+		code, _, _ = strings.Cut(text, "#")
+		c.open = c.prefix.add(code, c.dialect.from)
+		return trimEnd(code), "", text[len(code):]
+	}
+	if whole && !c.command && !c.signs && c.dialect.from != Lam {
+		sum := weigh(text)
+		code = trimEnd(text)
+		if sum < special/2 && !strings.HasSuffix(code, "let") && !strings.HasSuffix(code, "rec") {
 			c.depth += int(sum)
 			c.open = c.depth > 0
-			return trimEnd(text), ""
+			c.wolfram = c.wolfram || c.open && isWolfram(code)
+			return code, "", ""
 		}
 	}
-	end := c.codeEnd(text)
-	code, rest = trimEnd(text[:end]), text[end:]
-	c.marked, c.ended = true, strings.HasPrefix(rest, ";")
-	ends := func(suffix string) bool { return strings.HasSuffix(code, suffix) }
-	dangles := ends("=") || ends("≡") || ends(".") || ends("->") || ends("→")
-	if c.command { // a path may end in a dot
-		c.lambda = c.lambda || strings.ContainsAny(code, `\λ`)
-		dangles = dangles && (c.lambda || ends("=="))
+	code, inner, rest = c.divide(text)
+	code = trimEnd(code)
+	c.signs, c.ended = true, strings.HasPrefix(rest, ";")
+	if code == "" && !c.ended && c.inComment == 0 && inner == "" {
+		return code, inner, rest
 	}
-	c.open = !c.ended && (c.depth > 0 || dangles)
-	return code, rest
+	c.afterIn = c.afterIn && strings.HasSuffix(code, "in")
+	needsIn := c.lets > 1 || c.lets == 1 && !c.maybeDefinition
+	c.open = !c.ended && (c.depth > 0 || c.inComment > 0 || needsIn || c.afterIn || c.dangles(code))
+	c.wolfram = c.wolfram || c.open && isWolfram(code)
+	return code, inner, rest
 }
 
-// codeEnd finds the ";" or comment that ends the code in text, and counts
-// the brackets before it.
-func (c *cutter) codeEnd(text string) int {
-	for i := 0; i < len(text); i++ {
-		if weight := weights[text[i]]; weight != special {
-			c.depth += int(weight)
+// dangles reports whether code ends in a sign that needs something after it.
+func (c *cutter) dangles(code string) bool {
+	last, _ := utf8.DecodeLastRuneInString(code)
+	dangles := strings.ContainsRune("=≡.→▷", last) || strings.HasSuffix(code, "->") || strings.HasSuffix(code, ":>")
+	if !c.command {
+		return dangles
+	}
+	c.lambda = c.lambda || strings.ContainsAny(code, `\λ`)
+	return dangles && (c.lambda || strings.HasSuffix(code, "==")) // a path may end in a dot
+}
+
+// divide finds the ";" or comment that ends the code in text, and counts the
+// brackets and lets before it. In the code, spaces stand for each (* *).
+func (c *cutter) divide(text string) (code, inner, rest string) {
+	var blanked, comments strings.Builder
+	copied := 0 // the part of text that blanked stands for
+	blank := func(start int) (end int) {
+		opens := c.inComment == 0
+		end = c.commentEnd(text, start)
+		blanked.WriteString(text[copied:start])
+		blanked.WriteString(strings.Repeat(" ", utf8.RuneCountInString(text[start:end])))
+		comment := text[start:end]
+		if opens {
+			comment = comment[len("(*"):]
+		}
+		if c.inComment == 0 {
+			comment = strings.TrimSuffix(comment, "*)")
+		}
+		comments.WriteString(" " + strings.TrimSpace(comment))
+		copied = end
+		return end
+	}
+	i := 0
+	if c.inComment > 0 {
+		i = blank(0)
+	}
+	for ; i < len(text); i++ {
+		if !landmarks[text[i]] {
 			continue
 		}
+		if c.endsCode(text, i) {
+			break
+		}
 		switch text[i] {
+		case '(':
+			if c.opensComment(text[i:]) {
+				i = blank(i) - 1
+			} else {
+				c.depth++
+			}
+		case '[', ']', ')':
+			c.depth += int(weights[text[i]])
 		case '"':
 			i += strings.IndexByte(text[i+1:], '"') + 1
-		case ';':
-			return i
-		case '#', '/', '-':
-			before, _ := utf8.DecodeLastRuneInString(text[:i])
-			if c.startsComment(text[i:]) && (!c.command || i == 0 || unicode.IsSpace(before)) {
-				return i
+		case '\\':
+			if strings.HasPrefix(text[i:], `\;`) { // a space in LaTeX
+				i++
 			}
+		case 'l', 'i':
+			c.keyword(text, i)
 		}
 	}
-	return len(text)
+	if copied == 0 {
+		return text[:i], "", text[i:]
+	}
+	return blanked.String() + text[copied:i], "#" + comments.String(), text[i:]
 }
 
+// endsCode reports whether text[i] is a ";" that ends the statement, or starts a comment.
+func (c *cutter) endsCode(text string, i int) bool {
+	switch text[i] {
+	case ';':
+		if c.lets == 0 || c.lets == 1 && c.maybeDefinition {
+			return true
+		}
+		next := skipSpace(text, i+1)
+		c.semicolon = true
+		return c.dialect.from != Lam && !c.isBlank(text[next:]) && !wordAt(text, next, "in") && !startsBinding(text, next)
+	case '/':
+		if strings.HasPrefix(text[i:], "//") && !c.command && !c.wolfram {
+			c.wolfram = isWolfram(text[:i]) || strings.HasPrefix(text, "Combinator")
+		}
+	case '#', '-':
+	default:
+		return false
+	}
+	before, _ := utf8.DecodeLastRuneInString(text[:i])
+	return c.startsComment(text[i:]) && (!c.command || i == 0 || unicode.IsSpace(before))
+}
+
+// keyword counts the let or the in at text[i], if that is one.
+func (c *cutter) keyword(text string, i int) {
+	switch {
+	case c.dialect.session1 || !startsWord(text, i):
+	case c.lets > 0 && wordAt(text, i, "in"):
+		c.lets--
+		c.afterIn = true
+		c.maybeDefinition = c.maybeDefinition && c.lets > 0
+	case c.dialect.opensLet(text, i), !c.command && c.endsInLet(text, i):
+		c.lets++
+	}
+}
+
+// endsInLet reports whether text[i:] is a let whose bindings start on the next line.
+func (c *cutter) endsInLet(text string, i int) bool {
+	n := letLen(text, i)
+	return n > 0 && c.isBlank(strings.TrimPrefix(text[skipSpace(text, i+n):], "rec"))
+}
+
+// isBlank reports whether text holds no code.
+func (c *cutter) isBlank(text string) bool {
+	text = text[skipSpace(text, 0):]
+	return text == "" || c.startsComment(text)
+}
+
+// startsComment reports whether text starts with a comment that ends with its line.
 func (c *cutter) startsComment(text string) bool {
-	if text[0] == '#' || c.from.Machine() && !c.command {
+	if text[0] == '#' || c.nameless() {
 		return text[0] == '#'
 	}
-	rest, dashes := strings.CutPrefix(text, "--")
-	return dashes && (rest == "" || skipSpace(rest, 0) > 0) || strings.HasPrefix(text, "//")
+	if rest, ok := strings.CutPrefix(text, "--"); ok {
+		return rest == "" || skipSpace(rest, 0) > 0 || c.dialect.from == Lam
+	}
+	rest, ok := strings.CutPrefix(text, "//")
+	operator := strings.HasPrefix(rest, ".") && !strings.HasPrefix(rest, "..") || strings.HasPrefix(rest, "@")
+	return ok && !operator && !c.wolfram && c.dialect.from != Wolfram
 }
 
-// continuesOn reports whether the open statement goes on with a line's code.
-func (c *cutter) continuesOn(code string, indented bool) bool {
-	if c.from.Machine() && !c.command {
-		return code[0] != ':'
+// opensComment tells (* a comment *) from (* a b), which applies the symbol *.
+func (c *cutter) opensComment(text string) bool {
+	if !strings.HasPrefix(text, "(*") || strings.HasPrefix(text, "(*)") || c.dialect.session1 {
+		return false
 	}
-	return indented || code[0] == ')' || code[0] == ']'
+	const farthest = 1 << 10 // so that a line of many takes linear time
+	depth := 0
+	for i := range min(len(text), farthest) {
+		if text[i] == '(' {
+			depth++
+		} else if text[i] == ')' {
+			depth--
+		}
+		if depth == 0 {
+			return text[i-1] == '*' || c.dialect.from == Wolfram
+		}
+	}
+	return true
+}
+
+// commentEnd returns the end of the (* *) that is open at text[i], or of the line.
+func (c *cutter) commentEnd(text string, i int) int {
+	for i < len(text) {
+		switch {
+		case strings.HasPrefix(text[i:], "(*"):
+			c.inComment++
+			i += 2
+		case strings.HasPrefix(text[i:], "*)"):
+			c.inComment--
+			i += 2
+			if c.inComment == 0 {
+				return i
+			}
+		default:
+			i++
+		}
+	}
+	return i
+}
+
+// continuesOn reports whether the statement goes on with a line that starts
+// with code, and is or is not indented further than the statement's first.
+func (c *cutter) continuesOn(code string, indented bool) bool {
+	switch {
+	case c.inComment > 0:
+		return true
+	case c.nameless():
+		return c.open && code[0] != ':'
+	case c.lets > 0 && (indented || wordAt(code, 0, "in")):
+		return true
+	case c.open && (c.afterIn || c.dialect.from == Lam):
+		return code[0] != ':'
+	case c.open:
+		return indented || code[0] == ')' || code[0] == ']'
+	}
+	return !c.command && startsStep(code)
 }
 
 func trimEnd(text string) string {
@@ -108,7 +278,8 @@ func trimEnd(text string) string {
 
 func indentOf(text string) (width int) {
 	for _, r := range text[:skipSpace(text, 0)] {
-		if width++; r == '\t' {
+		width++
+		if r == '\t' {
 			width = (width + 7) &^ 7
 		}
 	}

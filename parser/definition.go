@@ -1,12 +1,9 @@
 package parser
 
 import (
-	"errors"
+	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/alecthomas/participle/v2"
-	"github.com/alecthomas/participle/v2/lexer"
 
 	"skiff/term"
 )
@@ -18,13 +15,23 @@ type name struct {
 	quoted bool
 }
 
-func namesOf(tokens []lexer.Token) []name {
-	names := make([]name, len(tokens))
-	for i, token := range tokens {
-		names[i].word, names[i].quoted = unquote(token.Value)
-		names[i].offset = token.Pos.Offset
+// namesIn lists the names in text[i:end], whatever signs come between them.
+func (r *reader) namesIn(text string, i, end int) (names []name, err error) {
+	for i < end {
+		next := nameEnd(text, i)
+		if next == i {
+			i = max(i+1, skipSpace(text, i))
+			continue
+		}
+		word, quoted := unquote(text[i:next])
+		names, i = append(names, name{word, i, quoted}), next
+		if len(names)%(1<<10) == 0 {
+			if err := r.meter.Reserve(bytesPerName * int64(len(names))); err != nil {
+				return nil, err
+			}
+		}
 	}
-	return names
+	return names, nil
 }
 
 // pieces splits n. Each piece has the place of the whole.
@@ -40,64 +47,116 @@ func (x *lexicon) maySplit(names []name) bool {
 	return len(names) == 1 && !names[0].quoted && x.names != Words && splittable(names[0].word)
 }
 
-// body parses the term that ends the statement.
-func (r *reader) body(tokens *lexer.PeekingLexer) error {
-	body, err := r.termGrammar().ParseFromLexer(tokens)
-	if err == nil {
-		r.st.Term = body.Term.built()
+// leftSide returns the head and the parameters that left holds, with no word split.
+func (r *reader) leftSide(left token) ([]name, error) {
+	names, err := r.namesIn(r.source, left.start, left.end)
+	if err != nil || left.kind != patternToken {
+		return names, err
 	}
+	for i := range names {
+		if i > 0 && names[i].word != "_" {
+			names[i].word = strings.TrimSuffix(names[i].word, "_")
+		} else if i > 0 {
+			names[i].word = strings.Repeat("_", i) // each bare blank is a parameter of its own
+		} else if t := r.words.wolframMeaning(names[i].word); t != term.None && !names[i].quoted {
+			names[i].word = r.store.Symbol(t).Name
+		}
+		names[i].quoted = true // in Wolfram notation, a word is what it is
+	}
+	return names, nil
+}
+
+func (r *reader) definition(left, body token) error {
+	r.sides = append(r.sides[:0], body)
+	names, err := r.leftSide(left)
+	if err == nil && r.words.maySplit(names) {
+		names, err = r.splitHead(names[0], body)
+	}
+	if err == nil {
+		err = r.body(names, body)
+	}
+	if err != nil || names[0].quoted || r.st.dialect.session1 {
+		return err
+	}
+	if len(names) > 1 && declares(names[0].word, names[1].word, len(names)-1, r.used[binderID{names[1].word, 1}]) {
+		return r.st.Errorf(left.start, "this may define %s or %s: leave out the word %s, or write %s",
+			brief(names[1].word), names[0].word, names[0].word, quote(names[0].word))
+	}
+	return r.checkSpelling(names[0])
+}
+
+// body reads a definition with this head and these parameters.
+func (r *reader) body(names []name, body token) error {
+	r.restart(names[0].word)
+	if err := r.checkParams(names); err != nil {
+		return err
+	}
+	r.params = names[1:]
+	for _, param := range r.params {
+		r.words.bind(param.word)
+		r.st.Params = append(r.st.Params, r.variable(param.word))
+		if err := r.meter.Tick(); err != nil {
+			return err
+		}
+	}
+	if len(r.params) > 0 {
+		r.watch(r.params[0].word)
+	}
+	var err error
+	r.st.Term, err = r.term(body)
 	return err
 }
 
-func (r *reader) definition(tokens *lexer.PeekingLexer) error {
-	left, err := leftGrammar().ParseFromLexer(tokens, participle.AllowTrailing(true))
-	if err != nil {
-		return r.syntaxError(err, 0, "a definition starts with a name and its parameters; to compare two terms, write ==")
-	}
-	names := namesOf(left.Names)
-	if lone := names[0]; r.maySplit(names) {
-		split := r.names != Auto && !r.defined(lone.word)
-		if r.names == Auto && r.usesLetters(lone.word, *tokens) {
-			if strings.ContainsFunc(strings.TrimSpace(tokens.Peek().Value), unicode.IsSpace) {
-				return r.st.Errorf(lone.offset, "this may define %s, or be a rule for %s: write one of those before the =",
-					quote(brief(lone.word)), apart(lone.word))
-			}
-			split = true
-		}
-		if split {
-			names = lone.pieces()
-		}
-	}
-
-	r.restart(names[0].word)
+// checkParams says why names are no head and parameters, if they are not.
+func (r *reader) checkParams(names []name) error {
+	seen := make(map[string]bool, len(names)-1)
 	for _, param := range names[1:] {
 		word := brief(param.word)
 		switch {
-		case !param.quoted && isPiece(word) && r.capital(word):
+		case !param.quoted && isPiece(word) && r.words.capital(word):
 			return r.st.Errorf(param.offset, "%s is a combinator, so it cannot be a parameter; to compare two terms, write ==", word)
 		case !param.quoted && allDigits(word):
 			return r.st.Errorf(param.offset, "%s is a numeral, so it cannot be a parameter; to compare two terms, write ==", word)
-		case param.word == r.head:
+		case !param.quoted && word == "where" && !r.st.dialect.session1:
+			return r.st.Errorf(param.offset, `skiff has no where: write let x = a in M, or "where" for a parameter`)
+		case param.word == names[0].word:
 			return r.st.Errorf(param.offset, "%s is the name being defined, so it cannot be a parameter", word)
-		case r.isBound(param.word):
+		case seen[param.word]:
 			return r.st.Errorf(param.offset, "the parameter %s comes twice", word)
 		}
-		r.bind(param.word)
-		r.st.Params = append(r.st.Params, r.variable(param.word))
+		seen[param.word] = true
 	}
-	return r.body(tokens)
+	return nil
+}
+
+// splitHead decides whether the lone word before "=" is a name, or a name and
+// its parameters, as in Txy = yx.
+func (r *reader) splitHead(lone name, body token) ([]name, error) {
+	switch {
+	case r.words.names != Auto && !r.words.defined(lone.word):
+	case r.words.names != Auto || !r.usesLetters(lone.word, body):
+		return []name{lone}, r.meter.Err()
+	case strings.ContainsFunc(r.source[body.start:body.end], unicode.IsSpace):
+		return nil, r.st.Errorf(lone.offset, "this may define %s, or be a rule for %s: write one of those before the =",
+			quote(brief(lone.word)), apart(lone.word))
+	}
+	return lone.pieces(), r.meter.Reserve(bytesPerName * int64(len(lone.word)))
 }
 
 // usesLetters reports whether the body, read with the lower-case letters of
 // the lone word before "=" as parameters, uses one of them.
-func (r *reader) usesLetters(word string, body lexer.PeekingLexer) bool {
+func (r *reader) usesLetters(word string, body token) bool {
 	r.restart(word)
-	if !r.bindLetters(word) {
+	if !r.words.bindLetters(word) {
 		return false
 	}
-	r.usedParam = false
-	_ = r.body(&body) // the reading proper reports any error
-	return r.usedParam
+	for letter := range r.words.bound {
+		r.watch(letter)
+		r.params = append(r.params, name{word: letter})
+	}
+	r.words.trial = true
+	_, _ = r.term(body) // the reading proper reports any error
+	return slices.ContainsFunc(r.params, func(param name) bool { return r.used[binderID{param.word, 1}] })
 }
 
 // bindLetters binds the pieces that a lone word before "=" may have as
@@ -114,18 +173,49 @@ func (x *lexicon) bindLetters(word string) bool {
 	return len(x.bound) > 0
 }
 
-func (r *reader) variable(word string) term.Term {
-	return r.Store.Intern(term.Symbol{Name: word, Home: term.Bound})
+// declares reports whether a rule for head is more likely another language's
+// declaration of its first parameter, as val dup = … is.
+func declares(head, first string, params int, firstUsed bool) bool {
+	switch head {
+	case "val", "var", "fun", "fn", "func", "function", "define", "defun":
+		return !firstUsed || splittable(first)
+	case "const":
+		return !firstUsed && (params == 1 || splittable(first))
+	}
+	return false
 }
 
-// syntaxError words participle's error for tokens lexed from offset on.
-func (r *reader) syntaxError(err error, offset int, want string) error {
-	bad, ok := errors.AsType[*participle.UnexpectedTokenError](err)
-	if !ok {
-		return r.st.Errorf(offset, "too many names")
+// spelling returns the term that word spells if it is made of two or more of
+// the letters SKIBCW, or else None.
+func spelling(s *term.Store, word string) term.Term {
+	if len(word) < 2 || strings.Trim(word, "SKIBCW") != "" {
+		return term.None
 	}
-	if offset += bad.Unexpected.Pos.Offset; bad.Unexpected.Type == otherToken {
-		want = unexpected(r.st.Text[offset:]) + ": " + want
+	t := s.Intern(term.Symbol{Name: word[:1]})
+	for i := 1; i < len(word); i++ {
+		t = s.Apply(t, s.Intern(term.Symbol{Name: word[i : i+1]}))
 	}
-	return r.st.Errorf(offset, "%s", want)
+	return t
+}
+
+// checkSpelling refuses to give a word such as SK another meaning than S K.
+// Such a statement is most often a false equation.
+func (r *reader) checkSpelling(head name) error {
+	spelt := spelling(r.store, head.word)
+	if spelt == term.None || r.words.names == Words {
+		return nil
+	}
+	value := r.st.Term
+	for _, param := range slices.Backward(r.st.Params) {
+		value = r.store.Lambda(param, value)
+	}
+	scope, compares := r.words.scope.(EqualScope)
+	if value == spelt || compares && scope.Equal(r.ctx, r.store, spelt, value) {
+		return nil
+	}
+	if err := r.meter.Poll(); err != nil {
+		return err
+	}
+	return r.st.Errorf(head.offset, "%s already means %s, and this is not known to equal that: to compare two terms, write ==; to define the name all the same, write %s",
+		brief(head.word), apart(head.word), quote(brief(head.word)))
 }

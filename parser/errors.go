@@ -58,11 +58,17 @@ const briefRunes = 36
 func brief(text string) string {
 	n := 0
 	for i := range text {
-		if n++; n > briefRunes {
+		n++
+		if n > briefRunes {
 			return text[:i] + "…"
 		}
 	}
 	return text
+}
+
+// briefTerm is brief, for a part of a statement that may span lines.
+func briefTerm(text string) string {
+	return strings.Join(strings.Fields(printable(brief(strings.TrimSpace(text)))), " ")
 }
 
 // briefEnd is brief, but keeps the end of text.

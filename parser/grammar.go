@@ -1,177 +1,129 @@
 package parser
 
 import (
-	"io"
+	"strconv"
+	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
-
-	"skiff/term"
 )
 
-// The grammar. The Scanner has told each statement's Kind, so parsing starts
-// at the production for that kind and never backtracks.
+// The grammar. Each int is the index of a token; lexer.go says how tokens are
+// spelt. A term is phrases and runs of words and brackets, in any order. It
+// nests too deeply for a grammar that recurses, so it is one token of its
+// statement, and reader.nest joins its parts on an explicit stack.
 type (
-	termSyntax struct {
-		Term nesting `parser:"@@"`
+	statementSyntax struct {
+		Definition *definitionSyntax `parser:"  @@"`
+		Chain      *chainSyntax      `parser:"| @@"`
 	}
-	checkSyntax struct {
-		Left  nesting `parser:"@@ Equals"`
-		Right nesting `parser:"@@"`
+	// T x y = y x, or T[x_][y_] -> y[x].
+	definitionSyntax struct {
+		Left int `parser:"( Def? @(Word | Words) Define | @Pattern (Define | Arrow) )"`
+		Body int `parser:"@(Word | Words | Pattern | Run) (?= EOF)"`
 	}
-	// A termSyntax follows a leftSyntax, which decides how its words read.
-	leftSyntax struct {
-		Names []lexer.Token `parser:"('let' (?= Name))? @(Name+) Define"`
+	// A term, with any links that make it a check. The first line of a
+	// derivation may hold a lone =.
+	chainSyntax struct {
+		First int   `parser:"@(Word | Words | Pattern | Run)"`
+		Links []int `parser:"( @Define (Word | Words | Pattern | Run) (?= Step) )? ( @(Equals | Arrow | Step) (Word | Words | Pattern | Run) )*"`
 	}
+
+	phraseSyntax struct {
+		Binder *binderSyntax  `parser:"  @@"`
+		Let    *bindingSyntax `parser:"| Let Rec? @@"`
+		Next   *bindingSyntax `parser:"| Semicolon? @@"`
+		In     int            `parser:"| Semicolon? @In"`
+	}
+	// \x y. or \x\y. or [x,y], and in a .lam file \x alone. Last is its last token.
 	binderSyntax struct {
-		Names []lexer.Token `parser:"Lambda @(Name+) Dot"`
+		Last int `parser:"Lambda (Word | Words) @Dot | Lambda @Word (?= Lambda) | Lambda @Variable | Open (Word | Words) ( Close @Dot | @Close )"`
+	}
+	// The start of one binding of a let, as in f x =.
+	bindingSyntax struct {
+		Last int `parser:"(Word | Words) @Define"`
 	}
 )
-
-// A nesting is a term with its brackets and lambdas. As struct tags it would
-// recurse, and overflow the stack on a deep term, so it is a custom production
-// that loops over an explicit stack: see reader.nest.
-type nesting interface{ built() term.Term }
-
-type nested term.Term
-
-func (n nested) built() term.Term { return term.Term(n) }
-
-// build makes the parser for the production G.
-func build[G any](options ...participle.Option) *participle.Parser[G] {
-	return participle.MustBuild[G](append(options, participle.Lexer(lexicalSyntax{}))...)
-}
 
 var (
-	leftGrammar   = sync.OnceValue(func() *participle.Parser[leftSyntax] { return build[leftSyntax]() })
-	binderGrammar = sync.OnceValue(func() *participle.Parser[binderSyntax] { return build[binderSyntax]() })
+	statementGrammar = sync.OnceValue(build[statementSyntax])
+	phraseGrammar    = sync.OnceValue(build[phraseSyntax])
 )
 
-// nestingGrammar returns, when first asked, a parser of G whose nestings r builds.
-func nestingGrammar[G any](r *reader) func() *participle.Parser[G] {
-	return sync.OnceValue(func() *participle.Parser[G] {
-		return build[G](participle.ParseTypeWith(func(tokens *lexer.PeekingLexer) (nesting, error) {
-			run := tokens.Next()
-			t, err := r.term(run.Pos.Offset, run.Pos.Offset+len(run.Value))
-			return nested(t), err
-		}))
-	})
+func build[G any]() *participle.Parser[G] {
+	return participle.MustBuild[G](participle.Lexer(tokenNames{}), participle.UseLookahead(participle.MaxLookahead))
 }
 
-const (
-	runToken    lexer.TokenType = iota // all of a term: a token for each word would cost 200 bytes
-	nameToken                          // in a left side or a binder list
-	defineToken                        // = := ≡
-	equalsToken                        // ==
-	lambdaToken                        // \ λ
-	dotToken                           // . -> →
-	otherToken                         // a character that no production takes
-)
+// A grammar applies the productions to tokens. The result depends on the
+// tokens' kinds alone, so participle parses each short sequence of kinds once,
+// and a batch runs at the speed of its lexer.
+type grammar struct {
+	statements map[string]*statementSyntax
+	phrases    map[string]*phraseSyntax
+}
 
-// lexicalSyntax is the grammar's lexer.Definition.
-type lexicalSyntax struct{}
+// maxLinks bounds a chain, since participle takes about 200 bytes for a token.
+const maxLinks = 100_000
 
-func (lexicalSyntax) Symbols() map[string]lexer.TokenType {
-	return map[string]lexer.TokenType{
-		"EOF": lexer.EOF, "Run": runToken, "Name": nameToken, "Define": defineToken,
-		"Equals": equalsToken, "Lambda": lambdaToken, "Dot": dotToken, "Other": otherToken,
+// statement returns nil if tokens are no statement.
+func (g *grammar) statement(tokens []token) *statementSyntax {
+	if len(tokens) > 2*maxLinks+1 {
+		return nil
 	}
+	return recall(&g.statements, statementGrammar, tokens, false)
 }
 
-func (lexicalSyntax) Lex(_ string, r io.Reader) (lexer.Lexer, error) {
-	text, err := io.ReadAll(r)
-	l := new(tokenList)
-	l.statement(string(text), kindOf(string(text), Plain))
-	return l, err
+// phrase returns nil if tokens start with no phrase.
+func (g *grammar) phrase(tokens []token) *phraseSyntax {
+	return recall(&g.phrases, phraseGrammar, tokens, true)
 }
 
-// A tokenList is a lexer.Lexer. A token's position is its offset alone.
-type tokenList struct {
-	tokens []lexer.Token
-	next   int
-	single *lexer.PeekingLexer // kept for statements of one token
+func recall[G any](known *map[string]*G, parser func() *participle.Parser[G], tokens []token, trailing bool) *G {
+	const short = 9
+	kinds := make([]byte, 0, short)
+	for _, t := range tokens {
+		kinds = append(kinds, byte(t.kind))
+	}
+	if syntax, ok := (*known)[string(kinds)]; ok {
+		return syntax
+	}
+	peeker, _ := lexer.Upgrade(&kindLexer{kinds: string(kinds)}) // a kindLexer never fails
+	syntax, err := parser().ParseFromLexer(peeker, participle.AllowTrailing(trailing))
+	if err != nil {
+		syntax = nil
+	}
+	if *known == nil {
+		*known = map[string]*G{}
+	}
+	if len(kinds) <= short {
+		(*known)[string(kinds)] = syntax
+	}
+	return syntax
 }
 
-func (l *tokenList) Next() (lexer.Token, error) {
-	if l.next == len(l.tokens) {
-		return lexer.Token{Type: lexer.EOF, Pos: lexer.Position{Offset: l.end()}}, nil
+// A kindLexer hands participle a sequence of kinds. Each token's value is its index.
+type kindLexer struct {
+	kinds string
+	next  int
+}
+
+func (l *kindLexer) Next() (lexer.Token, error) {
+	i := l.next
+	if i == len(l.kinds) {
+		return lexer.Token{Type: lexer.EOF}, nil
 	}
 	l.next++
-	return l.tokens[l.next-1], nil
+	return lexer.Token{Type: lexer.TokenType(l.kinds[i]), Value: strconv.Itoa(i)}, nil
 }
 
-func (l *tokenList) peeker() *lexer.PeekingLexer {
-	single := len(l.tokens) == 1 && l.tokens[0].Type == runToken
-	if single && l.single != nil {
-		// Most statements are one token, and a new peeker is a fifth of their cost.
-		l.single.LoadCheckpoint(lexer.Checkpoint{})
-		*l.single.Peek() = l.tokens[0]
-		return l.single
-	}
-	peeker, _ := lexer.Upgrade(l) // Next never fails
-	if single {
-		l.single = peeker
-	}
-	return peeker
-}
+// tokenNames is the grammar's lexer.Definition, which only names the kinds of token.
+type tokenNames struct{ lexer.Definition }
 
-func (l *tokenList) add(kind lexer.TokenType, text string, start, end int) {
-	l.tokens = append(l.tokens, lexer.Token{Type: kind, Value: text[start:end], Pos: lexer.Position{Offset: start}})
-}
-
-// end returns the offset after the last token.
-func (l *tokenList) end() int {
-	last := &l.tokens[len(l.tokens)-1]
-	return last.Pos.Offset + len(last.Value)
-}
-
-// statement lexes text, which is of the given kind.
-func (l *tokenList) statement(text string, kind Kind) {
-	l.tokens, l.next = l.tokens[:0], 0
-	start, end := 0, 0
-	if kind != Term {
-		_, start, end = operator(text)
+func (tokenNames) Symbols() map[string]lexer.TokenType {
+	symbols := map[string]lexer.TokenType{"EOF": lexer.EOF}
+	for kind, name := range strings.Fields(kindNames) {
+		symbols[name] = lexer.TokenType(kind)
 	}
-	switch kind {
-	case Check:
-		l.add(runToken, text, 0, start)
-		l.add(equalsToken, text, start, end)
-	case Definition:
-		l.other(text[:start], l.names(text[:start], 0))
-		l.add(defineToken, text, start, end)
-	}
-	l.add(runToken, text, end, len(text))
-}
-
-// binders lexes the lambda that starts text, up to its body.
-func (l *tokenList) binders(text string) {
-	l.tokens, l.next = l.tokens[:0], 0
-	l.add(lambdaToken, text, 0, lambdaLen(text))
-	i := l.names(text, l.end())
-	if n := dotLen(text[i:]); n > 0 {
-		l.add(dotToken, text, i, i+n)
-	} else {
-		l.other(text, i)
-	}
-}
-
-// names lexes the names at text[i:], and returns the offset after them.
-func (l *tokenList) names(text string, i int) int {
-	for {
-		i = skipSpace(text, i)
-		end := nameEnd(text, i)
-		if end == i {
-			return i
-		}
-		l.add(nameToken, text, i, end)
-		i = end
-	}
-}
-
-func (l *tokenList) other(text string, i int) {
-	if _, n := utf8.DecodeRuneInString(text[i:]); n > 0 {
-		l.add(otherToken, text, i, i+n)
-	}
+	return symbols
 }

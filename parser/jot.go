@@ -1,11 +1,15 @@
 package parser
 
-import "skiff/term"
+import (
+	"strings"
+
+	"skiff/term"
+)
 
 // jot reads the bits at text[i:]. If they are the standard code of a term,
 // they are that term. Other bits have the meaning that Jot gives to any.
 func (d *decoder) jot(i int) (next int, err error) {
-	text, s := d.text, d.Store
+	text, s := d.reader.text, d.reader.store
 	for next = i; next < len(text); next = skipSpace(text, next+1) {
 		if text[next]|1 != '1' {
 			break
@@ -18,7 +22,7 @@ func (d *decoder) jot(i int) (next int, err error) {
 	leaf := func() {
 		applications, leaf := run.leaf()
 		for ; applications > 0 && err == nil; applications-- {
-			err = d.push(frame{v: backtick})
+			err = d.reader.push(frame{v: backtick})
 		}
 		d.add(leaf)
 		run = jotRun{}
@@ -37,8 +41,8 @@ func (d *decoder) jot(i int) (next int, err error) {
 		case c == '1':
 			t = s.Apply(term.S, s.Apply(term.K, t))
 		}
-		if i%checkEvery == checkEvery-1 && err == nil {
-			err = d.checkMemory(0)
+		if i%pollEvery == pollEvery-1 && err == nil {
+			err = d.reader.meter.Poll()
 		}
 	}
 	if standard {
@@ -65,4 +69,57 @@ func (run jotRun) leaf() (applications int, leaf term.Term) {
 		return run.ones - 9, term.I
 	}
 	return 0, term.None
+}
+
+// Any bits are a term in Jot, so only the layout tells a wrapped term from a
+// term on each line. These are the least widths at which to suspect wrapping.
+const (
+	wrappedIfStandard = 8  // if the lines make up one standard code
+	doubtfulWidth     = 16 // if they do not, they are refused
+	wrappedWidth      = 32 // if the first line starts a standard code
+)
+
+// extendJot adds to src the lines of Jot that continue it: those of its own
+// width, and then one that is shorter.
+func (sc *Scanner) extendJot(src *Source, c *cutter) *Error {
+	code, width := c.prefix, len(src.Text)
+	if code.jotComplete() || width < wrappedIfStandard || src.Line <= sc.jotLines {
+		return nil
+	}
+	sure := !code.broken && width >= wrappedWidth
+	ahead, lines := cursor{lines: &sc.lines, wait: sc.AtHand || sure}, 0
+	for !code.jotComplete() {
+		text, ok := ahead.next()
+		if !ok || sc.isErrorLine(text) {
+			break
+		}
+		text, _, commented := strings.Cut(text, "#")
+		text = strings.TrimSpace(text)
+		if text == "" && (sure || commented) {
+			continue
+		}
+		if text == "" || strings.Trim(text, "01 ") != "" || len(text) > width && !sure {
+			break
+		}
+		code.add(text, Jot)
+		lines = ahead.count
+		if len(text) != width && (code.broken || !sure) {
+			break
+		}
+	}
+	wrapped := sure || code.jotComplete()
+	if lines == 0 || !wrapped && width < doubtfulWidth {
+		sc.jotLines = src.Line + lines
+		return nil
+	}
+	whole := joiner{src: src}
+	sc.join(&whole, c, lines)
+	whole.finish()
+	switch {
+	case whole.tooLong || !sc.lines.fits(ahead.offset):
+		return sc.tooLong(src)
+	case !wrapped:
+		return src.Errorf(0, "these %d lines may be one term or several: read one with --from lazyk, or put blank lines between several", lines+1)
+	}
+	return nil
 }

@@ -6,86 +6,175 @@ import (
 	"skiff/term"
 )
 
-// lambda opens the lambda at text[i], which is the argument of left, and
-// returns the offset of its body.
-func (r *reader) lambda(left term.Term, i int) (body int, err error) {
-	list, body, err := r.binders(i)
+// openLambda opens the lambda whose binder p is at text[i], and which is the argument of left.
+func (r *reader) openLambda(left term.Term, p *phrase, i int) error {
+	names, err := r.variablesOf(p, i)
 	if err != nil {
-		return i, err
+		return err
 	}
-	names := list.names
-	if lone := names[0]; r.maySplit(names) {
-		if r.names == Auto && i >= r.surveyed {
-			if err := r.survey(i); err != nil {
-				return i, err
-			}
+	body := i + p.length
+	return r.openVariables(left, names, i, skipSpace(r.text, body) == body)
+}
+
+// variablesOf returns the variables of the binder p at text[i].
+func (r *reader) variablesOf(p *phrase, i int) ([]name, error) {
+	if !r.words.maySplit(p.names) {
+		return p.names, nil
+	}
+	verdict := asLetters
+	if r.words.names == Auto {
+		var err error
+		verdict, err = r.binderVerdict(i)
+		if err != nil {
+			return nil, err
 		}
-		if !r.whole[i] {
-			if names = list.letters; list.twice != "" {
-				return i, r.st.Errorf(i+lone.offset, "this binds %s, with %s twice; for one variable, write %s",
-					apart(lone.word), brief(list.twice), quote(brief(lone.word)))
-			}
-		}
 	}
-	if r.inLambdas == nil {
-		r.inLambdas = map[string]int{}
+	lone := p.names[0]
+	switch {
+	case verdict == asOneName:
+		return p.names, nil
+	case p.twice != "":
+		return nil, r.st.Errorf(i+lone.offset, "this binds %s, with %s twice; for one variable, write %s",
+			apart(lone.word), brief(p.twice), quote(brief(lone.word)))
+	case verdict == inDoubt:
+		return nil, r.st.Errorf(i+lone.offset, `this may bind one variable or %d: write \%s. or \%s.`,
+			len(p.letters), quote(brief(lone.word)), apart(lone.word))
 	}
+	return p.letters, nil
+}
+
+// openVariables opens a lambda for each of names, whose offsets count from i.
+func (r *reader) openVariables(left term.Term, names []name, i int, tight bool) error {
 	for _, n := range names {
-		if !n.quoted && allDigits(n.word) {
-			return i, r.st.Errorf(i+n.offset, "%s is a numeral, so it cannot be a variable", brief(n.word))
+		if !n.quoted && allDigits(n.word) && r.st.dialect.from != Lam {
+			return r.st.Errorf(i+n.offset, "%s is a numeral, so it cannot be a variable", brief(n.word))
 		}
 		if err := r.push(frame{left, r.variable(n.word)}); err != nil {
-			return i, err
+			return err
 		}
-		if len(r.stack)%(1<<10) == 0 {
-			if err := r.checkMemory(0); err != nil {
-				return i, err
-			}
+		if err := r.meter.Tick(); err != nil {
+			return err
 		}
 		left = term.None
-		r.bind(n.word)
-		r.inLambdas[n.word]++
+		r.words.bind(n.word)
+		r.tightDots = append(r.tightDots, tight)
 	}
-	r.memo.forget()
-	r.st.Lambdas = true
-	return body, nil
+	return nil
 }
 
-// A binderList is what stands between a lambda's sign and its dot. Offsets
-// count from the sign.
-type binderList struct {
-	names   []name
-	letters []name // the pieces of a lone name
-	twice   string // a piece that comes twice there
-}
-
-// binders parses the lambda at text[i], and returns the offset of its body.
-func (r *reader) binders(i int) (_ *binderList, body int, err error) {
-	r.tokens.binders(r.text[i:])
-	body = i + r.tokens.end()
-	if list, ok := r.binderLists[r.text[i:body]]; ok {
-		return list, body, nil
-	}
-	text := strings.Clone(r.text[i:body]) // so that the cache pins no statement
-	r.tokens.binders(text)
-	syntax, err := binderGrammar().ParseFromLexer(r.tokens.peeker())
-	if err != nil {
-		return nil, body, r.syntaxError(err, i, `a lambda is its variables, a dot and its body, as in \x y. y x`)
-	}
-	list := &binderList{names: namesOf(syntax.Names)}
-	if lone := list.names[0]; len(list.names) == 1 && splittable(lone.word) {
-		list.letters = lone.pieces()
-		seen := map[string]bool{}
-		for _, letter := range list.letters {
-			if seen[letter.word] && list.twice == "" {
-				list.twice = letter.word
-			}
-			seen[letter.word] = true
+// endBodies ends, at offset i, the lambdas and the bodies of lets that are
+// open inside the innermost bracket or binding.
+func (r *reader) endBodies(t term.Term, i int) (term.Term, error) {
+	for n := len(r.stack) - 1; n >= 0; n = len(r.stack) - 1 {
+		value := term.None
+		if r.stack[n].v == valueMark {
+			value = r.stack[n].left
+			n--
+		}
+		f := r.stack[n]
+		switch {
+		case f.v == term.None || f.v >= firstMark:
+			return t, nil
+		case t == term.None && value != term.None:
+			return t, r.st.Errorf(i, "the let's body is missing here")
+		case t == term.None:
+			return t, r.st.Errorf(i, "the lambda's body is missing here")
+		}
+		t = r.store.Lambda(f.v, t)
+		if value != term.None {
+			t = r.store.Apply(t, value)
+		}
+		t = r.apply(f.left, t)
+		r.stack, r.tightDots = r.stack[:n], r.tightDots[:len(r.tightDots)-1]
+		r.words.unbind(r.store.Symbol(f.v).Name)
+		r.memo.forget()
+		if err := r.meter.Tick(); err != nil {
+			return t, err
 		}
 	}
-	if r.binderLists == nil || len(r.binderLists) > 1<<10 {
-		r.binderLists = map[string]*binderList{}
+	return t, nil
+}
+
+func (r *reader) variable(word string) term.Term {
+	return r.store.Intern(term.Symbol{Name: word, Home: term.Bound})
+}
+
+// A binderID tells a variable from those of its name that it hides.
+type binderID struct {
+	word  string
+	level int // 1 for the outermost
+}
+
+// watch makes r.used tell whether the innermost variable called word is used from now on.
+func (r *reader) watch(word string) {
+	if r.used == nil {
+		r.used = map[binderID]bool{}
 	}
-	r.binderLists[text] = list
-	return list, body, nil
+	r.used[binderID{word, r.words.bound[word]}] = false
+}
+
+// A letState is what is known of the lets whose bindings are being read.
+type letState struct {
+	open []openBinding
+	free map[string]int // the offset at which a value last used each free name
+}
+
+type openBinding struct {
+	variable binderID
+	letStart int
+}
+
+const missingIn = `this let has no "in": ` + letForm
+
+func (r *reader) unfinishedLet() error {
+	return r.st.Errorf(r.lets.open[len(r.lets.open)-1].letStart, missingIn)
+}
+
+// startsBindingLine reports whether the white space text[i:next] leads to a
+// line that starts a binding, which then needs no ";" before it.
+func startsBindingLine(text string, i, next int) bool {
+	return strings.Contains(text[i:next], "\n") && startsBinding(text, next)
+}
+
+// openBinding opens the binding p at text[i], of the let at text[letStart].
+// Its name is bound in its own value, as well as in all that follows.
+func (r *reader) openBinding(left term.Term, p *phrase, i, letStart int) error {
+	head := p.names[0]
+	use, usedFree := r.lets.free[head.word]
+	if usedFree && use > letStart && (r.st.dialect.from != Lam || !r.words.defined(head.word)) {
+		return r.st.Errorf(use, "this let binds %s only further on: a binding may use itself and those before it", brief(head.word))
+	}
+	head.quoted = true // a numeral may be bound, as it may be defined
+	if err := r.openVariables(left, []name{head}, i, false); err != nil {
+		return err
+	}
+	r.watch(head.word)
+	r.lets.open = append(r.lets.open, openBinding{binderID{head.word, r.words.bound[head.word]}, letStart})
+	if err := r.push(frame{v: bindingMark}); err != nil {
+		return err
+	}
+	return r.openVariables(term.None, p.names[1:], i, false)
+}
+
+// closeBinding ends the innermost binding at offset i, and returns where its let starts.
+func (r *reader) closeBinding(value term.Term, i int) (letStart int, err error) {
+	if value == term.None {
+		return 0, r.st.Errorf(i, missingTerm)
+	}
+	value, err = r.endBodies(value, i)
+	if err != nil {
+		return 0, err
+	}
+	top := &r.stack[len(r.stack)-1]
+	if top.v != bindingMark {
+		return 0, r.unclosed(i)
+	}
+	binding := r.lets.open[len(r.lets.open)-1]
+	r.lets.open = r.lets.open[:len(r.lets.open)-1]
+	if r.used[binding.variable] {
+		value = r.store.Apply(r.store.Y(), r.store.Lambda(r.variable(binding.variable.word), value))
+	}
+	delete(r.used, binding.variable)
+	*top = frame{value, valueMark}
+	return binding.letStart, nil
 }

@@ -1,7 +1,6 @@
 package parser
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"io"
@@ -25,6 +24,9 @@ type line struct {
 }
 
 func (ln *line) columnOf(offset int) int {
+	if offset == ln.start {
+		return ln.column
+	}
 	return ln.column + utf8.RuneCountInString(ln.text[ln.start:offset])
 }
 
@@ -34,21 +36,25 @@ type lineReader struct {
 	in       io.Reader
 	maxBytes int
 	buf      []byte
+	started  bool
 	rest     string // read, but not yet cut
 	err      error  // what follows rest
 	number   int
 	afterCR  bool
 }
 
+const byteOrderMark = "\uFEFF" // which may start any line, where files were joined
+
 func (l *lineReader) next() (line, error) {
 	ln := line{number: l.number + 1}
 	var parts []string
 	size, end := 0, strings.IndexByte(l.rest, '\n')
 	for ; end < 0 && l.err == nil; end = strings.IndexByte(l.rest, '\n') {
-		if size += len(l.rest); l.maxBytes == 0 || size-len(l.rest) <= l.maxBytes {
+		if l.fits(size) {
 			parts = append(parts, l.rest)
 		}
-		l.fill()
+		size += len(l.rest)
+		l.rest = string(l.read())
 	}
 	if end >= 0 {
 		ln.text, l.rest = l.rest[:end], l.rest[end+1:]
@@ -57,32 +63,82 @@ func (l *lineReader) next() (line, error) {
 	} else {
 		return line{}, l.err
 	}
-	ln.tooLong = l.maxBytes > 0 && size+len(ln.text) > l.maxBytes
+	ln.tooLong = !l.fits(size + len(ln.text))
 	if size > 0 {
-		if parts = append(parts, ln.text); ln.tooLong {
+		parts = append(parts, ln.text)
+		if ln.tooLong {
 			parts = parts[:min(2, len(parts))]
 		}
 		ln.text = strings.Join(parts, "")
 	}
-	ln.text = strings.TrimPrefix(ln.text, "\uFEFF") // where files were joined
+	ln.text = strings.TrimPrefix(ln.text, byteOrderMark)
 	l.number++
 	return ln, nil
 }
 
+func (l *lineReader) fits(size int) bool { return l.maxBytes == 0 || size <= l.maxBytes }
+
 func (l *lineReader) buffered() bool { return l.err != nil || strings.IndexByte(l.rest, '\n') >= 0 }
 
-// fill replaces rest by the next block of input, with "\n" for each line end.
-func (l *lineReader) fill() {
-	first := l.buf == nil
-	if first {
-		l.in, l.buf = decode(l.in), make([]byte, 1<<10)
+// A cursor looks at the lines ahead, and leaves them unread.
+type cursor struct {
+	lines  *lineReader
+	wait   bool // whether it may wait for a line that has not begun to arrive
+	offset int  // in lines.rest
+	count  int  // the lines that it has passed
+
+	grown strings.Builder // holds lines.rest, once that has had to grow
+}
+
+// next returns the next line, if there is one within maxBytes. Of a line that
+// reaches past that, it returns the start.
+func (c *cursor) next() (text string, ok bool) {
+	l := c.lines
+	searched := c.offset
+	for {
+		if n := strings.IndexByte(l.rest[searched:], '\n'); n >= 0 {
+			text, c.offset = l.rest[c.offset:searched+n], searched+n+1
+			break
+		}
+		searched = len(l.rest)
+		begun := c.offset < len(l.rest)
+		if l.err != nil || !l.fits(len(l.rest)) || !c.wait && !begun {
+			if !begun {
+				return "", false
+			}
+			text, c.offset = l.rest[c.offset:], len(l.rest)
+			break
+		}
+		if c.grown.Len() == 0 {
+			c.grown.WriteString(l.rest)
+		}
+		block := l.read()
+		c.grown.Grow(len(block)) // which doubles, where Write alone adds a quarter
+		c.grown.Write(block)
+		l.rest = c.grown.String()
 	}
+	c.count++
+	return strings.TrimPrefix(text, byteOrderMark), true
+}
+
+// read returns the next block of input, with "\n" for each line end.
+func (l *lineReader) read() []byte {
 	n, err := l.in.Read(l.buf)
-	block := l.buf[:n]
-	if first && isBinary(block) {
-		block, err = nil, ErrBinary
+	if !l.started && n > 0 {
+		l.started = true
+		// The decoder waits for three bytes, which would stall a dialogue that
+		// opens with "S\n", so only input that may start with a mark goes through it.
+		if l.buf[0] >= byteOrderMark[0] {
+			whole := io.MultiReader(bytes.NewReader(bytes.Clone(l.buf[:n])), l.in)
+			l.in = transform.NewReader(whole, unicode.BOMOverride(transform.Nop))
+			n, err = l.in.Read(l.buf)
+		}
+		if isBinary(l.buf[:min(n, 1<<10)]) {
+			n, err = 0, ErrBinary
+		}
 	}
-	if len(block) > 0 {
+	block := l.buf[:n]
+	if n > 0 {
 		if l.afterCR && block[0] == '\n' {
 			block = block[1:]
 		}
@@ -91,30 +147,12 @@ func (l *lineReader) fill() {
 	if bytes.IndexByte(block, '\r') >= 0 {
 		block = bytes.ReplaceAll(bytes.ReplaceAll(block, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	}
-	l.rest, l.err = string(block), err
 	if n == len(l.buf) && n < 1<<18 {
 		l.buf = make([]byte, 4*n)
 	}
+	l.err = err
+	return block
 }
-
-// decode returns in as UTF-8, by its byte-order mark. The decoder waits for
-// three bytes, which would stall a dialogue that opens with "S\n", so only
-// input that may start with a mark goes through it.
-func decode(in io.Reader) io.Reader {
-	buffered := bufio.NewReader(in)
-	first, err := buffered.Peek(1)
-	switch {
-	case err != nil:
-		return failedReader{err}
-	case first[0] < 0xEF:
-		return buffered
-	}
-	return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
-}
-
-type failedReader struct{ err error }
-
-func (r failedReader) Read([]byte) (int, error) { return 0, r.err }
 
 // isBinary judges an input by its first block: text has no NUL, and few
 // other control characters.

@@ -36,19 +36,13 @@ func ReadLazyK(ctx context.Context, s *term.Store, file string, r io.Reader, lim
 	}
 }
 
-// In a machine notation, the v of a frame says what opened it. A parenthesis
-// has None. iota1 is the combinator ι, until its argument is known.
-const (
-	backtick term.Term = math.MaxUint32 - iota
-	star
-	iota1
-)
+const overrun = "the term is complete before this; each term starts on its own line"
 
 // A decoder builds a term from its operators and leaves, in prefix order.
 type decoder struct {
-	*reader
-	from Notation
-	done term.Term // the term outside every frame
+	reader *reader
+	from   Notation
+	done   term.Term // the term outside every frame
 }
 
 func (r *reader) machine(from Notation) (term.Term, error) {
@@ -63,7 +57,7 @@ func (r *reader) machine(from Notation) (term.Term, error) {
 		return term.None, d.truncated(len(r.text))
 	}
 	t := d.solid(d.done)
-	r.symbols += r.Store.Size(t)
+	r.symbols += r.store.Size(t)
 	if r.symbols > r.maxSymbols() {
 		return term.None, r.tooMany(r.start)
 	}
@@ -71,10 +65,10 @@ func (r *reader) machine(from Notation) (term.Term, error) {
 }
 
 func (d *decoder) decode() (err error) {
-	text, from := d.text, d.from
-	for i, due := d.start, checkEvery; i < len(text) && err == nil; {
+	text, from := d.reader.text, d.from
+	for i, due := d.reader.start, pollEvery; i < len(text) && err == nil; {
 		if i > due {
-			due, err = i+checkEvery, d.checkMemory(0)
+			due, err = i+pollEvery, d.reader.meter.Poll()
 			continue
 		}
 		c, next := text[i], i+1
@@ -89,18 +83,18 @@ func (d *decoder) decode() (err error) {
 		}
 		op := ops[from][c]
 		if op == 0 {
-			return d.st.Errorf(i, "%s", foreign(text[i:], from))
+			return d.reader.st.Errorf(i, "%s", foreign(text[i:], from))
 		}
-		if d.done != term.None && len(d.stack) == 0 && from != LazyK {
-			return d.st.Errorf(i, "the term is complete before this; each term starts on its own line")
+		if d.done != term.None && len(d.reader.stack) == 0 && from != LazyK {
+			return d.reader.st.Errorf(i, overrun)
 		}
 		switch op {
 		case '`':
-			err = d.push(frame{v: backtick})
+			err = d.reader.push(frame{v: backtick})
 		case '*':
-			err = d.push(frame{v: star})
+			err = d.reader.push(frame{v: star})
 		case '(':
-			err = d.push(frame{})
+			err = d.reader.push(frame{})
 		case ')':
 			err = d.close(i)
 		case 's':
@@ -110,7 +104,7 @@ func (d *decoder) decode() (err error) {
 		case 'I':
 			d.add(term.I)
 		case 'i':
-			if n := len(d.stack) - 1; from == Iota || n >= 0 && d.stack[n].v == star {
+			if n := len(d.reader.stack) - 1; from == Iota || n >= 0 && d.reader.stack[n].v == star {
 				d.add(iota1)
 			} else {
 				d.add(term.I)
@@ -120,7 +114,7 @@ func (d *decoder) decode() (err error) {
 				return d.truncated(next)
 			}
 			if text[next] != '0' && text[next] != '1' {
-				return d.st.Errorf(next, "%s", foreign(text[next:], from))
+				return d.reader.st.Errorf(next, "%s", foreign(text[next:], from))
 			}
 			d.add(term.K - term.Term(text[next]-'0'))
 			next++
@@ -133,12 +127,14 @@ func (d *decoder) decode() (err error) {
 }
 
 // ops says what a byte does in a machine notation, as the Lazy K character
-// that does so, or '0' for a leaf of BCL, 'j' for Jot, and 0 for nothing.
+// that does so, or '0' for a leaf of BCL, 'j' for Jot, 'b' for BLC, and 0 for nothing.
 var ops = [...][256]byte{
 	Unlambda: {'`': '`', 's': 's', 'S': 's', 'k': 'k', 'K': 'k', 'i': 'I', 'I': 'I'},
 	Iota:     {'*': '*', '0': '*', 'i': 'i', '1': 'i'},
 	Jot:      {'0': 'j', '1': 'j'},
 	BCL:      {'0': '0', '1': '`'},
+	BLC:      {'0': 'b', '1': 'b'},
+	BLC8:     {'0': 'b', '1': 'b'},
 	LazyK: {'`': '`', '*': '*', '(': '(', ')': ')', '0': 'j', '1': 'j',
 		's': 's', 'S': 's', 'k': 'k', 'K': 'k', 'i': 'i', 'I': 'I'},
 }
@@ -150,41 +146,42 @@ func foreign(text string, from Notation) string {
 		Iota:     "Iota is made of * and i",
 		Jot:      "Jot is made of 0 and 1",
 		BCL:      "BCL is made of 0 and 1",
+		BLC:      "BLC is made of 0 and 1",
 		LazyK:    "Lazy K is made of S, K, I, s, k, i, `, *, 0, 1 and parentheses",
 	}
 	return unexpected(text) + "; " + alphabet[from]
 }
 
 func (d *decoder) truncated(i int) error {
-	if d.st.from != d.from {
-		return d.st.Errorf(i, "an argument is missing here; read a term of several lines with --from unlambda")
+	if d.reader.st.dialect.from != d.from {
+		return d.reader.st.Errorf(i, "an argument is missing here; read a term of several lines with --from unlambda")
 	}
-	return d.st.Errorf(i, "an argument is missing here")
+	return d.reader.st.Errorf(i, "an argument is missing here")
 }
 
 // add hands a complete term to the innermost frame, and ends each that it fills.
 func (d *decoder) add(t term.Term) {
-	for n := len(d.stack) - 1; n >= 0; n-- {
-		f := &d.stack[n]
+	for n := len(d.reader.stack) - 1; n >= 0; n-- {
+		f := &d.reader.stack[n]
 		if f.left == term.None || f.v == term.None {
 			f.left = d.join(f.left, t)
 			return
 		}
-		t, d.stack = d.join(f.left, t), d.stack[:n]
+		t, d.reader.stack = d.join(f.left, t), d.reader.stack[:n]
 	}
 	d.done = d.join(d.done, t)
 }
 
 func (d *decoder) close(i int) error {
-	n := len(d.stack) - 1
+	n := len(d.reader.stack) - 1
 	if n < 0 {
-		return d.st.Errorf(i, `this ")" closes nothing`)
+		return d.reader.st.Errorf(i, `this ")" closes nothing`)
 	}
-	f := d.stack[n]
+	f := d.reader.stack[n]
 	if f.v != term.None {
 		return d.truncated(i)
 	}
-	if d.stack = d.stack[:n]; f.left == term.None {
+	if d.reader.stack = d.reader.stack[:n]; f.left == term.None {
 		f.left = term.I
 	}
 	d.add(f.left)
@@ -194,7 +191,7 @@ func (d *decoder) close(i int) error {
 // join applies fun, if there is one, to arg. Since ι x = x S K, Iota's
 // spellings of I, K and S come out as those combinators.
 func (d *decoder) join(fun, arg term.Term) term.Term {
-	s := d.Store
+	s := d.reader.store
 	switch {
 	case fun == term.None:
 		return arg
@@ -218,6 +215,6 @@ func (d *decoder) solid(t term.Term) term.Term {
 	if t != iota1 {
 		return t
 	}
-	s := d.Store
+	s := d.reader.store
 	return s.ApplyAll(term.S, s.ApplyAll(term.S, term.I, s.Apply(term.K, term.S)), s.Apply(term.K, term.K))
 }

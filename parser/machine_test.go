@@ -76,7 +76,7 @@ func TestMachineReadings(t *testing.T) {
 }
 
 func TestReadLazyK(t *testing.T) {
-	for text, want := range map[string]string{"": "I", "# no more\n": "I", "# a\nS\nK\n# b\n": "S K", ":a": "", "Sx": ""} {
+	for text, want := range map[string]string{"": "I", "# no more\n": "I", "# error: none\nS\n# error: here\nK": "S K", "# a\nS\nK\n# b\n": "S K", ":a": "", "Sx": ""} {
 		s, got := term.NewStore(), ""
 		program, err := parser.ReadLazyK(context.Background(), s, "f", strings.NewReader(text), limit.Set{})
 		if err == nil {
@@ -101,11 +101,22 @@ func TestMachineNotationNamesWhatItLacks(t *testing.T) {
 	}
 }
 
-func TestWrappedJotNeedNotStayStandard(t *testing.T) {
+func TestWrappedJot(t *testing.T) {
 	standard, other := "111111"+strings.Repeat("111100", 5)+"\n", strings.Repeat("10", 18)+"\n"
-	for text, want := range map[string]int{standard + other + other + "10\n11100": 2, other + other + "10": 3} {
-		if got := len(cut(t, text, parser.Jot)); got != want {
-			t.Errorf("%d terms in\n%s", got, text)
+	for text, want := range map[string]string{
+		standard + other + other + "10\n11100": "TT",
+		other + other + "10\n11100":            "FT",
+		other + "\n" + other:                   "TBT",
+		other + "# next\n" + other:             "F",
+		"11111110\n11111111\n10101010\n":       "TTT",
+		"11111110\n00111001\n1100\n1":          "TT",
+	} {
+		got := ""
+		for _, src := range cut(t, text, parser.Jot) {
+			got += string("BTCD:F"[src.Kind])
+		}
+		if got != want {
+			t.Errorf("got %s, want %s, in\n%s", got, want, text)
 		}
 	}
 }
@@ -114,7 +125,7 @@ func TestWrappedJotNeedNotStayStandard(t *testing.T) {
 func TestMachineRoundTrip(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 2000 {
-		p, to, width := newParser(), machineNotations[r.IntN(len(machineNotations))], 32+r.IntN(60)
+		p, to, width := newParser(), machineNotations[r.IntN(len(machineNotations))], 8+r.IntN(60)
 		s, file := p.Store, ""
 		var want []term.Term
 		for len(want) == 0 || len(want) < 3 && to != parser.LazyK {
@@ -140,5 +151,46 @@ func TestMachineRoundTrip(t *testing.T) {
 				t.Fatalf("%s: term %d (%v) of\n%s", to, i, err, file)
 			}
 		}
+	}
+}
+
+func TestBLC(t *testing.T) {
+	for text, want := range map[string]string{
+		"0010":                "λa. a",
+		"00 00\n110 # K":      "λa b. a",
+		"01 0010 00000110110": "(λa. a) (λa b. b a)",
+		"00 01 0010 10":       "λa. (λb. b) a",
+		"00001110":            "f:1:5: this is the variable of lambda number 3 outwards, and it is inside 2",
+		"000110":              "f:1:7: the bits end here, and the term is not complete",
+		"00100":               "f:1:5: the term is complete before this; each term starts on its own line",
+		"0020":                `f:1:3: unexpected "2"; BLC is made of 0 and 1`,
+	} {
+		if got := show(t, newParser(), text, parser.BLC); got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+	for text, want := range map[string]string{
+		" ": "λa. a", "*\n": "λa. a", "\x0c": "λa b. a", " ab": "f:1:9: the term ends at byte 1, and 2 more follow",
+	} {
+		if got := show(t, newParser(), text, parser.BLC8); got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestBLCRoundTrip(t *testing.T) {
+	r, p := rand.New(rand.NewPCG(7, 8)), newParser()
+	for i := range 1000 {
+		to := []parser.Notation{parser.BLC, parser.BLC8}[i%2]
+		want := randomLambda(r, 1+r.IntN(12), shortNames, nil, nil).build(p.Store, nil)
+		got, err := parse(t, p, write(t, p, parser.Statement{Term: want}, to), to)
+		if err != nil || !alike(p.Store, got.Term, want, nil, nil) {
+			t.Fatalf("%s in %s: got %s, %v", parser.Statement{Store: p.Store, Term: want}, to, got, err)
+		}
+	}
+	open, _ := parse(t, p, `\x. x foo`, parser.Plain)
+	var text strings.Builder
+	if err := (&parser.Writer{Store: p.Store}).Term(&text, open.Term, parser.BLC); err == nil || !strings.Contains(err.Error(), "foo") || text.Len() > 0 {
+		t.Errorf("wrote %q, %v", &text, err)
 	}
 }

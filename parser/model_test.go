@@ -17,9 +17,9 @@ import (
 // The model is the plain recursive grammar, for words of one piece.
 type (
 	modelStatement struct {
-		Left  []string   `parser:"( (?= Word+ '=') @Word+ '=' )?"`
-		Term  *modelTerm `parser:"@@"`
-		Right *modelTerm `parser:"( '==' @@ )?"`
+		Left  []string    `parser:"( (?= Word+ '=') @Word+ '=' )?"`
+		Term  *modelTerm  `parser:"@@"`
+		Links []modelTerm `parser:"( '==' @@ )*"`
 	}
 	modelTerm struct {
 		Atoms []modelAtom `parser:"@@+"`
@@ -27,7 +27,7 @@ type (
 	modelAtom struct {
 		Word      string     `parser:"  @Word"`
 		Group     *modelTerm `parser:"| '(' @@ ')'"`
-		Variables []string   `parser:"| 'λ' @Word+ '.'"`
+		Variables []string   `parser:"| 'λ' ( (?= Word 'λ') @Word | @Word+ '.' )"`
 		Body      *modelTerm `parser:"  @@"`
 	}
 )
@@ -67,6 +67,7 @@ func TestAgainstRecursiveGrammar(t *testing.T) {
 		})))
 	tokens := strings.Fields("S K x y c12 x y ( ( ) ) (x y) λx. (λy λ . = ==")
 	r, p, accepted := rand.New(rand.NewPCG(5, 6)), newParser(), 0
+	sameSide := func(link parser.Link, side modelTerm) bool { return link.Term == side.build(p, nil, false) }
 	for range 15_000 {
 		text := ""
 		for range 1 + r.IntN(8) {
@@ -78,7 +79,7 @@ func TestAgainstRecursiveGrammar(t *testing.T) {
 		valid := modelErr == nil
 		if valid && want.Left != nil {
 			distinct := len(slices.Compact(slices.Sorted(slices.Values(want.Left)))) == len(want.Left)
-			valid = want.Right == nil && distinct && !strings.ContainsAny(strings.Join(want.Left[1:], ""), "SK")
+			valid = want.Links == nil && distinct && !strings.ContainsAny(strings.Join(want.Left[1:], ""), "SK")
 		}
 		if valid != (err == nil) {
 			t.Fatalf("%s: got %v, and the model %v", text, err, modelErr)
@@ -89,7 +90,7 @@ func TestAgainstRecursiveGrammar(t *testing.T) {
 		accepted++
 		params := want.Left[min(1, len(want.Left)):]
 		if got.Term != want.Term.build(p, params, want.Left != nil) || len(got.Params) != len(params) ||
-			want.Right != nil && got.Right != want.Right.build(p, nil, false) {
+			!slices.EqualFunc(got.Links, want.Links, sameSide) {
 			t.Fatalf("%s: got %s", text, write(t, p, got, parser.Lambda))
 		}
 	}

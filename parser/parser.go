@@ -1,38 +1,31 @@
 // Package parser reads skiff's language and the other notations for
 // combinator terms, and writes terms so that they read back.
 //
-// A Scanner cuts text into statements, a Parser turns each into terms, and a
-// Writer turns terms into text.
+// Parse reads one statement. For more, a Scanner cuts text into statements, a
+// Parser turns each into terms, and a Writer turns terms into text.
 package parser
 
 import (
 	"context"
-	"iter"
-
-	"github.com/alecthomas/participle/v2"
+	"io"
+	"strings"
 
 	"skiff/term"
 	"skiff/term/limit"
 )
 
-// A Scope says which names are known, which decides how words are read.
-type Scope interface {
-	// Resolve returns what a plain name or a numeral means. An unknown name
-	// is the term.User symbol of that name.
-	Resolve(name string) (sym term.Symbol, known bool)
-	// Has reports whether @name or library@name exists.
-	Has(sym term.Symbol) bool
-	// Names lists the known plain names, for hints.
-	Names() iter.Seq[string]
-	// Longest returns the bytes in the longest known name.
-	Longest() int
+// Parse reads the one statement of text into a new Store. Only the built-in
+// combinators and the numerals are known names.
+func Parse(text string) (Statement, error) {
+	return new(Parser).ParseText(context.Background(), text)
 }
 
-// A Parser turns statements into terms in its Store. Each goroutine needs its
-// own, and does well to reuse it. Its fields may change between calls.
+// A Parser turns statements into terms in its Store. The zero Parser is ready
+// to use. Each goroutine needs its own, and does well to reuse it. Its fields
+// may change between calls.
 type Parser struct {
-	Store  *term.Store
-	Scope  Scope
+	Store  *term.Store // if nil, Parse makes one
+	Scope  Scope       // if nil, only the built-in combinators and the numerals are known
 	Names  Names
 	Limits limit.Set
 	// Last returns what a free _ stands for. If it is nil, _ is an ordinary name.
@@ -43,16 +36,39 @@ type Parser struct {
 
 // A Statement is a parsed Source. In a definition's body, plain names are
 // term.User symbols, which bind late. Elsewhere they are resolved.
+//
+// A lambda is a Store.Lambda node, with its variable's name as typed.
+// "let x = a in M" is (λx. M) a, or (λx. M) (Y (λx. a)) with Store.Y if a uses x.
 type Statement struct {
 	Source
+	Store   *term.Store // which holds its terms
 	Name    string      // a definition's head
 	Params  []term.Term // its term.Bound symbols
-	Term    term.Term   // the term, the body, or a check's left side
-	Right   term.Term   // a check's right side
-	Lambdas bool        // whether Term or Right holds a Store.Lambda node
+	Term    term.Term   // the term, the body, or the first term of a check
+	Links   []Link      // the rest of a check
+	Right   term.Term   // the term of a check's first link
+	Lambdas bool        // whether any of its terms holds a lambda
 	Splits  []Split     // the words that a definition's body split, each once
 	Notes   []Note      // how the first few doubtful words were read
 }
+
+// A Link claims that the term before it equals Term, or reduces to it.
+type Link struct {
+	Kind   LinkKind
+	Term   term.Term
+	Offset int // of its sign in the statement's Text, for Errorf
+}
+
+// A LinkKind is what a Link claims.
+type LinkKind uint8
+
+const (
+	Equals  LinkKind = iota // == or =
+	Reduces                 // → or ▷
+)
+
+// String returns the sign of k.
+func (k LinkKind) String() string { return [...]string{Equals: "==", Reduces: "→"}[k] }
 
 // A Split is a word that was read as its pieces.
 type Split struct {
@@ -66,120 +82,58 @@ type Note struct {
 	*Error
 }
 
-// A reader holds the state of one call to Parse, and memory for the next.
-type reader struct {
-	*Parser
-	lexicon
-	ctx context.Context
-	st  Statement
-
-	termGrammar  func() *participle.Parser[termSyntax]
-	checkGrammar func() *participle.Parser[checkSyntax]
-	tokens       tokenList
-	binderLists  map[string]*binderList // the lambdas parsed lately, by their text
-
-	symbols uint64 // in the statement so far
-	due     uint64 // the count of symbols at which to check the limits
-	splits  splitLog
-	termState
-	stack []frame
-	memo  memo
+// String returns st in skiff's own notation, with its lambdas and without its comments.
+func (st Statement) String() string {
+	if st.Term == term.None {
+		return st.Text
+	}
+	var text strings.Builder
+	_ = (&Writer{Store: st.Store}).Statement(&text, st, Lambda) // a Builder never fails, and Lambda holds everything
+	return text.String()
 }
 
 // Parse parses src. A Blank or a Command has nothing to parse, and a Fault
-// gives its error. Errors are of type *Error, but for those of ctx and of
-// Limits.Check.
+// gives its error. Errors are of type *Error, but for those of ctx and of the
+// limit on memory.
 func (p *Parser) Parse(ctx context.Context, src Source) (Statement, error) {
-	switch src.Kind {
-	case Blank, Command:
+	switch {
+	case src.Kind == Blank, src.Kind == Command:
 		return Statement{Source: src}, nil
-	case Fault:
-		return Statement{Source: src}, src.fault
+	case src.extra != nil && src.extra.fault != nil:
+		return Statement{Source: src}, src.extra.fault
 	}
-	if p.reader == nil || p.reader.Parser != p { // a copy gets its own
-		r := &reader{Parser: p}
-		r.termGrammar, r.checkGrammar = nestingGrammar[termSyntax](r), nestingGrammar[checkSyntax](r)
-		p.reader = r
+	if p.Store == nil {
+		p.Store = term.NewStore()
 	}
-	r := p.reader
-	r.ctx, r.st.Source = ctx, src
-	r.restart("")
-	err := r.statement()
-	if cap(r.stack) > 1<<16 {
-		r.stack = nil
+	if p.reader == nil || p.reader.parser != p { // a copy gets its own
+		p.reader = newReader(p)
 	}
-	if err != nil {
+	if err := p.reader.read(ctx, &src); err != nil {
 		return Statement{Source: src}, err
 	}
-	return r.st, nil
+	return p.reader.st, nil
 }
 
-// restart forgets all that was read of the statement, which defines head, if anything.
-func (r *reader) restart(head string) {
-	r.st = Statement{Source: r.st.Source, Name: head}
-	r.lexicon = lexicon{scope: r.Scope, names: r.Names, head: head}
-	r.symbols, r.due, r.splits = 0, min(checkEvery, r.maxSymbols()+1), splitLog{}
-}
-
-func (r *reader) statement() error {
-	text := r.st.Text
-	if r.st.Kind == Term && !r.st.from.Machine() {
-		if looksLikeBits(text) {
-			return r.st.Errorf(0, "this looks like bits: read it with --from jot or --from bcl, or write a numeral in parentheses")
+// ParseText parses text, which holds one statement, and perhaps comments.
+func (p *Parser) ParseText(ctx context.Context, text string) (Statement, error) {
+	sc := NewScanner("text", strings.NewReader(text), Plain, 0)
+	only := Source{File: "text", Line: 1}
+	for {
+		src, err := sc.Next()
+		switch {
+		case err == io.EOF && only.Kind == Blank:
+			return Statement{}, only.Errorf(0, missingTerm)
+		case err == io.EOF:
+			return p.Parse(ctx, only)
+		case err != nil:
+			return Statement{}, err
+		case src.Kind == Command:
+			return Statement{}, src.Errorf(0, "a command cannot be read here")
+		case src.Kind == Blank:
+		case only.Kind != Blank:
+			return Statement{}, src.Errorf(0, "only one statement can be read here")
+		default:
+			only = src
 		}
-		if looksLikeIota(text) {
-			return r.st.Errorf(0, "this looks like Iota: read it with --from iota")
-		}
 	}
-	r.tokens.statement(text, r.st.Kind)
-	tokens := r.tokens.peeker()
-	switch r.st.Kind {
-	case Definition:
-		return r.definition(tokens)
-	case Check:
-		check, err := r.checkGrammar().ParseFromLexer(tokens)
-		if err == nil {
-			r.st.Term, r.st.Right = check.Left.built(), check.Right.built()
-		}
-		return err
-	}
-	return r.body(tokens)
-}
-
-const checkEvery = 1 << 15 // symbols
-
-// maxSymbols is the input limit, or else as much as a Store can number.
-func (r *reader) maxSymbols() uint64 {
-	const most = 1 << 30
-	if r.Limits.Input == 0 {
-		return most
-	}
-	return min(r.Limits.Input, most)
-}
-
-// count counts the symbol at offset against the limits.
-func (r *reader) count(offset int) error {
-	if r.symbols++; r.symbols < r.due {
-		return nil
-	}
-	return r.checkLimits(offset)
-}
-
-func (r *reader) checkLimits(offset int) error {
-	if r.symbols > r.maxSymbols() {
-		return r.tooMany(offset)
-	}
-	r.due = min(r.symbols+checkEvery, r.maxSymbols()+1)
-	return r.checkMemory(0)
-}
-
-// checkMemory counts the store, the text, the stack, the variables and extra bytes.
-func (r *reader) checkMemory(extra int) error {
-	const frameBytes, variableBytes = 8, 128
-	own := len(r.st.Text) + frameBytes*cap(r.stack) + variableBytes*len(r.inLambdas) + extra
-	return r.Limits.Check(r.ctx, 0, r.Store.Bytes()+int64(own))
-}
-
-func (r *reader) tooMany(offset int) error {
-	return r.st.wrap(offset, &limit.Error{Kind: limit.Input, Max: r.maxSymbols()})
 }

@@ -94,16 +94,12 @@ func write(tb testing.TB, p *parser.Parser, st parser.Statement, to parser.Notat
 	tb.Helper()
 	var text strings.Builder
 	w := parser.Writer{Store: p.Store, Scope: p.Scope, Names: p.Names}
-	var err error
 	if st.Name != "" {
-		err = w.Head(&text, st.Name, st.Params, st.Term)
+		st.Kind = parser.Definition
+	} else if st.Links == nil {
+		st.Kind = parser.Term
 	}
-	err = errors.Join(err, w.Term(&text, st.Term, to))
-	if st.Right != term.None {
-		text.WriteString(" == ")
-		err = errors.Join(err, w.Term(&text, st.Right, to))
-	}
-	if err != nil {
+	if err := w.Statement(&text, st, to); err != nil {
 		tb.Fatal(err)
 	}
 	return text.String()
@@ -122,7 +118,7 @@ func show(tb testing.TB, p *parser.Parser, text string, from parser.Notation) st
 func TestCases(t *testing.T) {
 	// The table gives lambdas as they are compiled.
 	lambdas := map[string]string{
-		`\acc. acc`: `λ"acc". acc`, `λx.x`: `λx. x`, `λab.K`: `λa b. K`, `λxy.yx`: `λx y. y x`, `\x y -> y x`: `λx y. y x`,
+		`\acc. acc`: `λacc. acc`, `λx.x`: `λx. x`, `λab.K`: `λa b. K`, `λxy.yx`: `λx y. y x`, `\x y -> y x`: `λx y. y x`,
 	}
 	for _, row := range termtest.Cases(t, "read") {
 		got, want := show(t, newParser(), row[0], parser.Plain), row[1]
@@ -169,9 +165,8 @@ func TestReadings(t *testing.T) {
 		{`@F birds@F @3 @"Push"`, "F birds@F 3 Push"},
 		{"F = K I\n@F F", "@F F"},
 		{"a = @S S 3 @3", "a = @S S 3 @3"},
-		{"let = K", "let = K"},
-		{"let let x = x", `"let" x = x`},
-		{"let x", "let x"},
+		{"let = K", `"let" = K`},
+		{`"let" x = x`, `"let" x = x`},
 		{"Yf = f(Yf)", "Y f = f (Y f)"},
 		{"loop = K(loop)", "loop = K loop"},
 		{"Sxyz = xz(yz)", "S x y z = x z (y z)"},
@@ -190,18 +185,18 @@ func TestReadings(t *testing.T) {
 		{`\x.foo`, "λx. foo"},
 		{`\x → x`, "λx. x"},
 		{`f \x. x y`, "f (λx. x y)"},
-		{`(\x. x) x`, "(λx'. x') x"},
+		{`(\x. x) x`, "(λx. x) x"},
 		{`\K. K @K S`, "λK. K @K S"},
 		{`\x x. x`, "λx x. x"},
 		{`\xy. xy (yx)`, "λx y. x y (y x)"},
 		{`\xy.xy`, "λx y. x y"},
 		{`(λxy.xy(xy) )`, `λx y. x y (x y)`},
-		{`\acc. cons acc nil`, `λ"acc". cons acc nil`},
+		{`\acc. cons acc nil`, `λacc. cons acc nil`},
 		{`\x. \xs. cons x xs`, "λx xs. cons x xs"},
 		{`\xs. \x. cons x xs`, "λxs x. cons x xs"},
-		{`\acc. f (\ab.a) acc`, `λ"acc". f (λa b. a) acc`},
+		{`\acc. f (\ab.a) acc`, `λacc. f (λa b. a) acc`},
 		{`(\ab. K) ab`, `(λa b. K) "ab"`},
-		{`(\ab. K) (\cd. cd)`, `(λa b. K) (λ"cd". cd)`},
+		{`(\ab. K) (\cd. cd)`, `(λa b. K) (λc d. c d)`},
 	} {
 		if got := show(t, newParser("succ", "KI"), c[0], parser.Plain); got != c[1] {
 			t.Errorf("%q: got %s, want %s", c[0], got, c[1])
@@ -241,10 +236,10 @@ func TestErrors(t *testing.T) {
 		{"a; b + c", `1:6: unexpected "+"`},
 		{strings.Repeat("é; ", 50) + "+", `1:151: unexpected "+"`},
 		{"a =", "1:4: a term is missing here"},
-		{"== a", "1:1: a term is missing here"},
-		{"= a", "1:1: a definition starts with a name"},
+		{"== a", "1:1: a term is missing before this"},
+		{"= a", "1:1: a term is missing before this"},
 		{"f (x) = x", `1:3: unexpected "(": a definition starts with a name`},
-		{"a = b == c", "1:7: a statement has only one = or =="},
+		{"a = b == c", "1:7: a definition has only one ="},
 		{"SKKx = x", "1:1: K is a combinator, so it cannot be a parameter; to compare two terms, write =="},
 		{"fact 0 = 1", "1:6: 0 is a numeral"},
 		{"f f = f", "1:3: f is the name being defined"},
@@ -258,7 +253,7 @@ func TestErrors(t *testing.T) {
 		{"a @", `1:3: unexpected "@"`},
 		{"1000000000000000001 f", "1:1: this numeral is too big"},
 		{"K 07", "1:3: a numeral does not start with 0"},
-		{"11100", "1:1: this looks like bits: read it with --from jot or --from bcl"},
+		{"11100", "1:1: this looks like bits: read it with --from jot, --from bcl or --from blc"},
 		{"*i*i*ii", "1:1: this looks like Iota"},
 		{"(a R)^2", `1:6: "^" follows only R or F`},
 		{"f aR^2", `1:5: "^" follows only R or F`},
@@ -267,7 +262,7 @@ func TestErrors(t *testing.T) {
 		{`\. x`, "1:2: a lambda is"},
 		{`(\x.) y`, "1:5: the lambda's body is missing here"},
 		{`\1. x`, "1:2: 1 is a numeral"},
-		{`\foo. K`, `1:2: this binds f o o, with o twice; for one variable, write "foo"`},
+		{`\xyx. y`, `1:2: this binds x y x, with x twice; for one variable, write "xyx"`},
 		{`"a b"`, "1:1: quotes hold one word"},
 		{"“Kx” y", "1:1: unexpected curly quote “"},
 		{"S\u200bK", "1:2: unexpected invisible character U+200B"},
@@ -316,7 +311,7 @@ func TestNotes(t *testing.T) {
 		"foo bar":              "",
 		"Cons ab ab rest":      "Cons ab ",
 		`"Cons" "ab"`:          "",
-		"ab ac ad ae af ag ah": "ab ac ad ae af ",
+		"ab ac ad ae af ag ah": "ab ac ad ae af ag ", // the last says that they stop
 		"Vabf = fab":           "",
 		"Kx == succ x":         "",
 	} {
@@ -390,7 +385,7 @@ func TestLongWorkStops(t *testing.T) {
 }
 
 func TestFlagValues(t *testing.T) {
-	for n := parser.Plain; n <= parser.Lambda; n++ {
+	for n := parser.Plain; n <= parser.LaTeX; n++ {
 		var got parser.Notation
 		if err := got.Set(n.String()); err != nil || got != n {
 			t.Errorf("%s: got %s, %v", n, got, err)

@@ -3,21 +3,41 @@ package parser
 import (
 	"fmt"
 	"io"
-	"slices"
+	"io/fs"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"skiff/term/limit"
 )
 
-// A Scanner cuts its input into statements. It parses none, so that the
+// SessionMark1 is the first line of a saved session of version 1. Its
+// definitions may use any word as a name, such as def, let or SK.
+const SessionMark1 = "# A skiff session, written by :save. A later :save may replace this file."
+
+// errorMarker starts the line that a failed statement leaves in skiff's output.
+const errorMarker = "# error:"
+
+// A Scanner cuts its input into statements. It builds no terms, so that the
 // statements of a batch can be parsed on every core.
 type Scanner struct {
-	file  string
-	from  Notation
-	lines lineReader
-	held  []line // read, but part of no statement yet; the next one is last
-	above int    // the indent of the complete statement on the line above, or none
+	// AtHand says that reading never waits for a person or another program.
+	// The scanner then always looks whether the next line goes on with a
+	// complete statement, as "in" and "=" do. Otherwise it looks only at what
+	// has arrived, and a line that comes later makes a statement of its own,
+	// together with the term before it. NewScanner sets AtHand for a regular
+	// file and for text in memory.
+	AtHand bool
+
+	file       string
+	from       Notation
+	session1   bool // it has met SessionMark1
+	lines      lineReader
+	classifier classifier
+	held       line   // the rest of a line, after a ";"
+	above      int    // the indent of the complete statement above, or noIndent
+	last       Source // the statement above, if the line after it had not arrived
+	jotLines   int    // up to this line, each line of Jot is known to be a term
 }
 
 const noIndent = 1 << 30
@@ -26,13 +46,29 @@ const noIndent = 1 << 30
 // byte-order mark. A statement of more than maxBytes, unless that is 0, is
 // skipped, and becomes a Fault that wraps a *limit.Error.
 func NewScanner(file string, r io.Reader, from Notation, maxBytes int) *Scanner {
-	return &Scanner{file: file, from: from, lines: lineReader{in: r, maxBytes: maxBytes}, above: noIndent}
+	sc := &Scanner{AtHand: atHand(r), file: file, from: from, above: noIndent}
+	if from == BLC8 {
+		r = &bitReader{in: r}
+	}
+	sc.lines = lineReader{in: r, maxBytes: maxBytes}
+	return sc
+}
+
+func atHand(r io.Reader) bool {
+	switch r := r.(type) {
+	case interface{ Len() int }:
+		return true
+	case fs.File:
+		info, err := r.Stat()
+		return err == nil && info.Mode().IsRegular()
+	}
+	return false
 }
 
 // Next returns the next statement, and does not wait for input past a
 // complete one. The scan ends with io.EOF, a read error or ErrBinary.
-func (sc *Scanner) Next() (Source, error) {
-	src, _, err := sc.statement()
+func (sc *Scanner) Next() (src Source, err error) {
+	_, err = sc.statement(&src)
 	if err == ErrBinary {
 		err = fmt.Errorf("%s: %w", sc.file, err)
 	}
@@ -40,14 +76,15 @@ func (sc *Scanner) Next() (Source, error) {
 }
 
 // Buffered reports whether Next can probably answer without blocking.
-func (sc *Scanner) Buffered() bool { return len(sc.held) > 0 || sc.lines.buffered() }
+func (sc *Scanner) Buffered() bool { return sc.held.text != "" || sc.lines.buffered() }
 
-// Incomplete reports whether an indented line would continue the last
-// statement of text.
+// Incomplete reports whether the last statement of text needs another line.
 func Incomplete(text string) bool {
-	sc, incomplete := NewScanner("", strings.NewReader(text), Plain, 0), false
+	sc := NewScanner("", strings.NewReader(text), Plain, 0)
+	incomplete := false
 	for {
-		src, open, err := sc.statement()
+		var src Source
+		open, err := sc.statement(&src)
 		if err != nil {
 			return incomplete
 		}
@@ -58,111 +95,257 @@ func Incomplete(text string) bool {
 }
 
 func (sc *Scanner) line() (line, error) {
-	n := len(sc.held) - 1
-	if n < 0 {
-		return sc.lines.next()
+	if sc.held.text != "" {
+		ln := sc.held
+		sc.held.text = ""
+		return ln, nil
 	}
-	ln := sc.held[n]
-	sc.held = slices.Delete(sc.held, n, n+1)
-	return ln, nil
+	if sc.lines.buf == nil {
+		size := 1 << 16 // all that a pipe holds
+		if sc.AtHand {
+			size = 1 << 10 // which grows
+		}
+		sc.lines.buf = make([]byte, size)
+	}
+	return sc.lines.next()
 }
 
-// statement cuts the next statement, and says whether it was left open.
-func (sc *Scanner) statement() (src Source, open bool, err error) {
+// statement cuts the next statement into src, and says whether it was left open.
+func (sc *Scanner) statement(src *Source) (open bool, err error) {
 	ln, err := sc.line()
 	if err != nil {
-		return Source{}, false, err
+		return false, err
 	}
 	start := skipSpace(ln.text, ln.start)
-	src = Source{File: sc.file, Line: ln.number, from: sc.from, before: ln.text[:start], column: ln.columnOf(start)}
-	c := cutter{from: sc.from, command: strings.HasPrefix(ln.text[start:], ":")}
-	src.Text, src.Comment = sc.cut(&c, ln, start)
-	indent, above := indentOf(ln.text), sc.above
-	sc.above = noIndent
-	if src.Text == "" && !ln.tooLong {
-		if message, ok := strings.CutPrefix(src.Comment, errorMarker); ok {
-			src.Text, src.Comment = src.Comment, ""
-			src = src.failed(src.Errorf(0, "%s", printable(strings.TrimSpace(message))))
-		}
-		return src, false, nil
+	text, indent := ln.text[start:], indentOf(ln.text)
+	c := cutter{dialect: dialect{from: sc.from, session1: sc.session1 && fitsSession1(text)}, command: strings.HasPrefix(text, ":")}
+	src.File, src.Line, src.dialect = sc.file, ln.number, c.dialect
+	src.before, src.column = ln.text[:start], ln.columnOf(start)
+	if strings.HasPrefix(text, "let") {
+		c.maybeDefinition = sc.mayDefine(c, text, indent)
+	}
+	src.Text, src.Comment = sc.cut(&c, &ln, start)
+	if src.Text == "" && c.inComment == 0 && !ln.tooLong {
+		sc.comment(src)
+		return false, nil
 	}
 
-	tooLong := ln.tooLong
-	if c.open && !tooLong {
-		if tooLong, err = sc.extend(&src, &c, indent); err != nil {
-			return Source{}, false, err
-		}
+	var fault *Error
+	switch {
+	case ln.tooLong:
+		fault = sc.tooLong(src)
+	case sc.from == Jot && !c.command:
+		fault = sc.extendJot(src, &c)
+	case !c.ended && (c.open || c.lets > 0 || sc.mayGoOn()):
+		fault = sc.extend(src, &c, indent)
 	}
-	if src.Kind = Term; c.command || c.marked {
-		src.Kind = kindOf(src.Text, sc.from)
+	if sc.lines.err != nil && sc.lines.err != io.EOF && c.open && sc.lines.rest == "" {
+		*src = Source{}
+		return false, sc.lines.err
 	}
-	if !c.open && !c.ended && !sc.from.Machine() {
-		sc.above = min(indent, above)
+	resumed := sc.last.Text != "" && sc.resume(src, &c)
+	src.Kind = Term
+	if c.command || c.signs {
+		*src = src.advance(skipSpace(src.Text, 0)) // past any (* *)
+		src.Kind = sc.classifier.kindOf(src.Text, c.dialect)
+	}
+	if fault == nil && indent > sc.above && src.Kind != Blank && !resumed && !c.derivation {
+		fault = src.Errorf(0, "this line is indented, but the statement above it is complete: to continue a statement, put it in parentheses")
+	}
+	if c.open || c.ended || sc.from.Nameless() {
+		sc.above = noIndent
+	} else if src.Kind != Blank {
+		sc.above = min(indent, sc.above)
 	}
 	switch {
-	case tooLong:
-		src.Text, src.Comment = brief(src.Text), ""
-		src = src.failed(src.wrap(0, &limit.Error{Kind: limit.Memory, Max: uint64(sc.lines.maxBytes)}))
-	case indent > above:
-		src = src.failed(src.Errorf(0, "this line is indented, but the statement above it is complete: to continue a statement, put it in parentheses"))
+	case fault != nil:
+		*src = src.failed(fault)
 	case src.Kind == Definition:
 		src.Text = strings.Clone(src.Text) // or its names would pin a whole block of input
 	}
-	return src, c.open, nil
+	if !sc.AtHand && sc.lines.rest == "" && !c.open && !c.ended && !c.command && fault == nil {
+		sc.last = *src
+	}
+	return c.open, nil
 }
 
-const errorMarker = "# error:"
+// fitsSession1 reports whether a line of a saved session of version 1 could be
+// as it was saved. One that holds a lambda was added later.
+func fitsSession1(text string) bool {
+	code, _, _ := strings.Cut(text, "#")
+	return strings.Count(code, "=") == 1 && !strings.ContainsAny(code, `\λ[;`)
+}
+
+// comment takes note of a line that has no code.
+func (sc *Scanner) comment(src *Source) {
+	sc.session1 = sc.session1 || src.Comment == SessionMark1
+	if sc.isErrorLine(src.Comment) {
+		src.Text, src.Comment = src.Comment, ""
+		*src = src.failed(src.Errorf(0, "%s", printable(strings.TrimSpace(src.Text[len(errorMarker):]))))
+		sc.above = noIndent
+	}
+}
+
+// isErrorLine reports whether text stands for a failed statement. A Lazy K
+// file is one program, and its comments are its author's.
+func (sc *Scanner) isErrorLine(text string) bool {
+	return sc.from != LazyK && strings.HasPrefix(text, errorMarker)
+}
+
+func (sc *Scanner) tooLong(src *Source) *Error {
+	src.Text, src.Comment = brief(src.Text), ""
+	cause := &limit.Error{Kind: limit.Memory, Max: uint64(sc.lines.maxBytes)}
+	return src.wrap(0, fmt.Errorf("this statement is too long to hold: %w", cause))
+}
+
+// mayDefine reports whether the line text, which starts with let, may be a
+// definition. A ";" then ends it, and does not lead to another binding.
+func (sc *Scanner) mayDefine(trial cutter, text string, indent int) bool {
+	if sc.from == Lam || !trial.dialect.opensLet(text, 0) {
+		return false
+	}
+	trial.cut(text, false)
+	if trial.lets == 0 || trial.ended || !trial.semicolon {
+		return trial.lets > 0
+	}
+	next, _ := sc.nextCode(&trial, sc.AtHand)
+	return next == "" || indentOf(next) <= indent && !wordAt(next, skipSpace(next, 0), "in")
+}
+
+// mayGoOn is false for most complete statements, by one byte of the next line.
+func (sc *Scanner) mayGoOn() bool {
+	rest := sc.lines.rest
+	if rest == "" || sc.from == Lam {
+		return true
+	}
+	c := rest[0]
+	return c <= ' ' || c == '=' || c == '-' || c == '#' || c == '/' || c >= utf8.RuneSelf
+}
+
+// nextCode returns the next line that holds code, unread, and the count of
+// lines up to and with it. It returns "" if there is none to be had.
+func (sc *Scanner) nextCode(c *cutter, wait bool) (text string, lines int) {
+	ahead := cursor{lines: &sc.lines, wait: wait}
+	for {
+		text, ok := ahead.next()
+		if !ok || sc.isErrorLine(text[skipSpace(text, 0):]) {
+			return "", 0
+		}
+		if !c.isBlank(text) || c.inComment > 0 && text != "" {
+			return text, ahead.count
+		}
+	}
+}
 
 // extend adds to src the lines that continue it.
-func (sc *Scanner) extend(src *Source, c *cutter, indent int) (tooLong bool, err error) {
-	text, comments := []string{src.Text}, []string{src.Comment}
-	size := len(src.Text)
-	var gap []line // lines with no code, which belong to src only if it goes on
-	for c.open {
+func (sc *Scanner) extend(src *Source, c *cutter, indent int) *Error {
+	// In a .lam file a term goes on to the next definition, whatever its layout.
+	freeForm := sc.from == Lam && !c.command
+	definition := freeForm && startsBinding(src.Text, 0)
+	whole := joiner{src: src}
+	for !c.ended && (c.open || !c.nameless()) {
+		next, lines := sc.nextCode(c, sc.AtHand || c.open || freeForm)
+		if lines == 0 {
+			break
+		}
+		code, indented := next[skipSpace(next, 0):], indentOf(next) > indent
+		goesOn := freeForm && (indented || !definition && code[0] != ':' && !startsBinding(code, 0))
+		if !goesOn && !c.continuesOn(code, indented) {
+			break
+		}
+		c.maybeDefinition = c.maybeDefinition && (c.open || c.lets == 0 || startsStep(code))
+		c.derivation = c.derivation || !c.open && startsStep(code)
+		sc.join(&whole, c, lines)
+	}
+	whole.finish()
+	switch {
+	case whole.tooLong:
+		return sc.tooLong(src)
+	case c.inComment > 0:
+		return src.Errorf(len(trimEnd(src.Text)), `a comment starts with "(*" after this, and is never closed`)
+	case c.lets > 0 && !c.maybeDefinition && c.dialect.opensLet(src.Text, 0):
+		return src.Errorf(0, missingIn)
+	}
+	return nil
+}
+
+// A joiner gathers the lines of a statement.
+type joiner struct {
+	src            *Source
+	text, comments strings.Builder
+	size           int
+	tooLong        bool
+}
+
+// join reads so many lines into a statement.
+func (sc *Scanner) join(j *joiner, c *cutter, lines int) {
+	if j.size == 0 {
+		j.text.WriteString(j.src.Text)
+		j.comments.WriteString(j.src.Comment)
+		j.size = len(j.src.Text)
+	}
+	for range lines {
 		ln, err := sc.line()
-		if err == io.EOF {
-			break
-		} else if err != nil {
-			return false, err
+		if err != nil {
+			return
 		}
-		gap = append(gap, ln)
-		rest := ln.text[skipSpace(ln.text, 0):]
-		if strings.HasPrefix(rest, errorMarker) {
-			break
-		}
-		if rest == "" || c.startsComment(rest) {
+		code, comment := sc.cut(c, &ln, 0)
+		j.size += len(ln.text) + 1
+		j.tooLong = j.tooLong || ln.tooLong || !sc.lines.fits(j.size)
+		if j.tooLong {
 			continue
 		}
-		if !c.continuesOn(rest, indentOf(ln.text) > indent) {
-			break
+		j.text.Grow(1 + len(code))
+		j.text.WriteByte('\n')
+		j.text.WriteString(code)
+		if comment != "" {
+			j.comments.WriteString(" " + comment)
 		}
-		for _, ln := range gap {
-			code, comment := sc.cut(c, ln, 0)
-			size += len(ln.text) + 1
-			if tooLong = tooLong || ln.tooLong || 0 < sc.lines.maxBytes && sc.lines.maxBytes < size; !tooLong {
-				text, comments = append(text, code), append(comments, comment)
-			}
-		}
-		gap = gap[:0]
 	}
-	slices.Reverse(gap)
-	sc.held = append(sc.held, gap...)
-	src.Text = strings.Join(text, "\n")
-	src.Comment = strings.Join(slices.DeleteFunc(comments, func(s string) bool { return s == "" }), " ")
-	return tooLong, nil
+}
+
+func (j *joiner) finish() {
+	if j.size > 0 {
+		j.src.Text, j.src.Comment = trimEnd(j.text.String()), strings.TrimSpace(j.comments.String())
+	}
+}
+
+// resume reports whether src goes on with a statement that has been handed
+// out. If so, it puts in front of src as much of that as src needs.
+func (sc *Scanner) resume(src *Source, c *cutter) bool {
+	last := sc.last
+	sc.last = Source{}
+	switch {
+	case c.nameless():
+		return false
+	case startsStep(src.Text):
+		tokens := last.dialect.statementTokens(nil, last.Text)
+		last = last.advance(tokens[len(tokens)-1].start)
+		last.resumed = len(tokens) > 1
+	case !wordAt(src.Text, 0, "in") || last.Kind != Definition || !last.dialect.opensLet(last.Text, 0):
+		return false
+	}
+	gap := src.Line - last.Line - strings.Count(last.Text, "\n")
+	last.Text += strings.Repeat("\n", gap) + src.before + src.Text
+	last.Comment = src.Comment
+	*src, c.signs = last, true
+	return true
 }
 
 // cut takes the code and the comment of one statement from ln.text[start:],
 // and holds back the next statement on that line.
-func (sc *Scanner) cut(c *cutter, ln line, start int) (code, comment string) {
-	code, rest := c.cut(ln.text[start:], ln.start == 0)
+func (sc *Scanner) cut(c *cutter, ln *line, start int) (code, comment string) {
+	code, inner, rest := c.cut(ln.text[start:], ln.start == 0)
 	if c.ended {
 		rest = strings.TrimLeftFunc(rest, func(r rune) bool { return r == ';' || unicode.IsSpace(r) })
-		if rest != "" && !c.startsComment(rest) && !ln.tooLong {
+		if !c.isBlank(rest) && !ln.tooLong {
 			next := len(ln.text) - len(rest)
-			ln.start, ln.column = next, ln.columnOf(next)
-			sc.held, rest = append(sc.held, ln), ""
+			sc.held = line{text: ln.text, number: ln.number, start: next, column: ln.columnOf(next)}
+			rest = ""
 		}
+	}
+	if inner != "" {
+		rest = inner + " " + rest
 	}
 	return code, trimEnd(rest)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -46,7 +47,25 @@ func TestCutting(t *testing.T) {
 		{"a # error: x", "1T a# error: x"},
 		{"  a\n  b\nc", "1T a | 2T b | 3T c"},
 		{"a\n  b\n  (c\n    d)\ne", "1T a | 2F b | 3F (c\n    d) | 5T e"},
-		{"a\n\n  b", "1T a | 2B | 3T b"},
+		{"a\n\n  b", "1T a | 2B | 3F b"},
+		{"a\n  # b\n  c\nd", "1T a | 2B # b | 3F c | 4T d"},
+		{"a;\n  b", "1T a | 2T b"},
+		{"let a = K; b = S; a b", "1D let a = K | 1D b = S | 1T a b"},
+		{"let a = K; b = S\na b", "1D let a = K | 1D b = S | 2T a b"},
+		{"let a = K;\nlet b = S;", "1D let a = K | 2D let b = S"},
+		{"let a = K; b = S in a b; c", "1T let a = K; b = S in a b | 1T c"},
+		{"let a = K;\n  b = S\n\nin a\nc", "1T let a = K;\n  b = S\n\nin a | 5T c"},
+		{"let a = K in\nlet b = S in\na\nc", "1T let a = K in\nlet b = S in\na | 4T c"},
+		{"let f x =\n  x\nf", "1D let f x =\n  x | 3T f"},
+		{"let f x = K x\n  b\nf", "1F let f x = K x\n  b | 3T f"},
+		{"let f = let g = K in g\nf", "1D let f = let g = K in g | 2T f"},
+		{":eval let a = K; b = S in a; c", "1: :eval let a = K; b = S in a | 1T c"},
+		{"x\n  a\n= b # why\n\n→ c\nd", "1T x | 2C a\n= b\n\n→ c# why | 6T d"},
+		{"a\n-> b\n-- c\n:= d", "1C a\n-> b | 3B -- c | 4: := d"},
+		{"(* a *)\n(* b\n\n(* c *) *) d (*e*)\n(* f)", "1B # a | 4T d# b # (* c *) e | 5T (* f)"},
+		{"a (* b\nc", "1F a# b # c"},
+		{"k[a] // f\n[x] x // g\na //... h", "1T k[a] // f | 2T [x] x// g | 3T a//... h"},
+		{`\lambda x.\; x; y`, `1T \lambda x.\; x | 1T y`},
 		{"    (a\n\tb)", "1T (a\n\tb)"},
 		{"R^(a where a = 2)", "1T R^(a where a = 2)"},
 		{`:load a#b//c-- "d ;# (" --e=3 # f`, `1: :load a#b//c-- "d ;# (" --e=3# f`},
@@ -102,7 +121,7 @@ func (d *dialogue) Read(p []byte) (int, error) {
 
 func TestNoReadingAhead(t *testing.T) {
 	for from, turns := range map[parser.Notation][]string{
-		parser.Plain: {"S\n", "a =\n b\n", "(a\n)\r", "\n\n", ":load .\n"},
+		parser.Plain: {"S\n", "a =\n b\n", "(a\n)\r", "\n\n", ":load .\n", "let a = b\n", "let a = b;\n", "a == b\n"},
 		parser.BCL:   {"00\n", "10\n100\n"},
 		parser.Jot:   {"1\n", "11100\n"},
 	} {
@@ -143,6 +162,7 @@ func TestIncomplete(t *testing.T) {
 	for text, want := range map[string]bool{
 		"": false, "a": false, "(a": true, "a =": true, `\x.`: true, "(a\n  b": true, "(a\n  b)": false, "(a # )": true,
 		"(a;": false, "(a\nb": false, "a\n(b\n": true, ":eval s[k": true, `:load "("`: false, ":load .": false, "a)": false,
+		"let": true, "let a = b": false, "let a = b in": true, "f (let a = b": true, "let\n  a = b": true, "(* a": true, "a →": true,
 	} {
 		if parser.Incomplete(text) != want {
 			t.Errorf("%q: want %t", text, want)
@@ -161,5 +181,51 @@ func TestSkipKeepsPositions(t *testing.T) {
 	st, err := p.Parse(context.Background(), cut(t, ":eval 11100", parser.Plain)[0].Skip(5).In(parser.Jot))
 	if err != nil || p.Store.String(st.Term) != "K" {
 		t.Errorf("in Jot: %v", err)
+	}
+}
+
+// A line that arrives after its statement was answered is read with as much of that as it needs.
+func TestLateLinesResume(t *testing.T) {
+	d := &dialogue{t: t}
+	sc, p := parser.NewScanner("f", d, parser.Plain, 0), newParser()
+	for _, turn := range [][2]string{
+		{"S K K x\n", "S K K x"},
+		{"  = K x (K x)\n", "S K K x == K x (K x)"},
+		{"→ x\n", "K x (K x) → x"},
+		{"= y\n", "x == y"},
+		{"let a = K\n", "a = K"},
+		{"in a a\n", "(λa. a a) K"},
+	} {
+		d.said = turn[0]
+		src, _ := sc.Next()
+		st, err := p.Parse(context.Background(), src)
+		if err != nil || st.String() != turn[1] {
+			t.Errorf("%q: got %s (%v), want %s", turn[0], st, err, turn[1])
+		}
+	}
+}
+
+// The blocks in which a file is read must not show.
+func TestLookingAheadAcrossBlocks(t *testing.T) {
+	text := strings.Repeat("a b\n\n# c\n= d\n= e\nlet f = g\nin f\n", 300)
+	sc := parser.NewScanner("f", iotest.OneByteReader(strings.NewReader(text)), parser.Plain, 0)
+	sc.AtHand = true
+	for _, want := range cut(t, text, parser.Plain) {
+		got, err := sc.Next()
+		if err != nil || got != want || !strings.Contains(got.Text, "\n") {
+			t.Fatalf("got %+v (%v), want %+v", got, err, want)
+		}
+	}
+}
+
+func TestBlankLinesTakeLittleMemory(t *testing.T) {
+	const lines = 1 << 20
+	text := "(a" + strings.Repeat("\n", lines) + " b)"
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	src := cut(t, text, parser.Plain)[0]
+	runtime.ReadMemStats(&after)
+	if each := (after.TotalAlloc - before.TotalAlloc) / lines; src.Text != text || each > 16 {
+		t.Errorf("%d bytes for each blank line", each)
 	}
 }

@@ -1,138 +1,221 @@
 package parser
 
-import (
-	"strings"
-	"unicode"
+import "strings"
+
+// A surveyor walks a statement, and gathers the evidence about its long binders.
+type surveyor struct {
+	reader *reader
+	found  *binderSurvey
+	// holders gives what binds each word here: certain, or the index of the
+	// long binder that may, and which of its letters the word is.
+	holders map[string]holder
+	hidden  []hiddenHolder // what to put back when each scope ends
+	scopes  []surveyScope
+	lets    int // bindings that are open
+}
+
+// A surveyScope is an open bracket or binding.
+type surveyScope struct {
+	hidden int  // the length of hidden at its start
+	nested bool // it comes directly after a binder, and starts with another
+}
+
+type holder struct {
+	binder int32 // counts from 1, so that 0 is no holder
+	letter int32 // or wholeWord
+}
+
+const (
+	certain   = -1 // as a holder's binder
+	wholeWord = -1 // as its letter
 )
 
-// A surveyor decides which lone words after a lambda's sign are one variable.
-// That depends on each body, so it settles all nested lambdas in one pass.
-type surveyor struct {
-	*reader
-	open      []openLambda
-	holders   map[string][]int // the open lambdas that may bind each word or letter
-	depth     int              // of parentheses
-	lastSpace int
+type hiddenHolder struct {
+	word   string
+	holder holder
 }
 
-type openLambda struct {
-	*binderList
-	offset, depth int
-	lone          bool // it has one word, which may split
-	whole, apart  bool // how the body has used that word
+// survey fills in r.binders, short of the verdicts.
+func (r *reader) survey() error {
+	s := surveyor{reader: r, found: &r.binders, holders: map[string]holder{}}
+	for _, param := range r.params {
+		s.holders[param.word] = holder{binder: certain}
+		s.found.spacesApart = s.found.spacesApart || splittable(param.word)
+	}
+	for _, side := range r.sides {
+		if err := s.side(r.source[:side.end], side.start); err != nil {
+			return err
+		}
+		s.scopes, s.lets = append(s.scopes[:0], surveyScope{}), 0
+		s.leave()
+	}
+	return nil
 }
 
-// survey fills in r.whole for the lambda at text[i] and those within it. A word
-// stays whole if its lambda holds white space, and uses it whole but none of
-// its letters apart. Syntax errors are left for the reading proper.
-func (r *reader) survey(i int) error {
-	const bytesEach = 160 // for an open lambda
-	s := surveyor{reader: r, holders: map[string][]int{}}
-	r.whole = map[int]bool{}
-	for text, due := r.text, i+checkEvery; i < len(text) && s.depth >= 0; {
+// side surveys the term text[i:]. It leaves other syntax errors than a bad
+// phrase for the reading proper.
+func (s *surveyor) side(text string, i int) error {
+	r, applied, afterBinder := s.reader, false, false
+	for due := i + pollEvery; i < len(text); {
 		if i > due {
-			if err := r.checkMemory(bytesEach * cap(s.open)); err != nil {
+			const bytesEach = 2 * 32 // for an entry of hidden, and one of holders
+			if err := r.meter.Reserve(bytesEach * int64(cap(s.hidden))); err != nil {
 				return err
 			}
-			due = i + checkEvery
+			due = i + pollEvery
 		}
-		next := max(i+1, symbolEnd(text, i))
-		switch {
-		case skipSpace(text, i) > i:
-			// White space that ends a lambda is no part of it.
-			if next = skipSpace(text, i); next < len(text) && text[next] != ')' {
-				s.lastSpace = i
+		start := skipSpace(text, i)
+		if start == len(text) {
+			break
+		}
+		end := max(start+1, symbolEnd(text, start))
+		follows := afterBinder
+		afterBinder = false
+		switch c := text[start]; {
+		case c == '(':
+			nested := follows && lambdaLen(text[skipSpace(text, end):]) > 0
+			s.scopes = append(s.scopes, surveyScope{len(s.hidden), nested})
+			applied = false
+		case c == ')':
+			// In λx.(λy.M), unlike λx.(λy.M) N, one lambda follows another.
+			if next := skipSpace(text, end); len(s.scopes) > 0 && s.scopes[len(s.scopes)-1].nested {
+				s.found.spacesApart = s.found.spacesApart || next == len(text) || text[next] == ')'
 			}
-		case text[i] == '(':
-			s.depth++
-		case text[i] == ')':
 			s.leave()
-			s.depth--
-		case lambdaLen(text[i:]) > 0:
-			next = s.enter(i)
-		case nameEnd(text, i) == next:
-			s.use(unquote(text[i:next]))
-		}
-		i = next
-	}
-	s.depth, r.surveyed = 0, i
-	s.leave()
-	return nil
-}
-
-// enter opens the lambda at text[i], and returns the offset of its body.
-func (s *surveyor) enter(i int) int {
-	list, body, err := s.binders(i)
-	if err != nil {
-		return len(s.text)
-	}
-	if strings.ContainsFunc(s.text[i:body], unicode.IsSpace) {
-		s.lastSpace = body
-	}
-	l := openLambda{binderList: list, offset: i, depth: s.depth, lone: s.maySplit(list.names)}
-	for word := range l.words {
-		if s.holders[word] = append(s.holders[word], len(s.open)); !l.lone {
-			s.bind(word)
-		}
-	}
-	s.open = append(s.open, l)
-	return body
-}
-
-// leave ends the lambdas within the innermost parenthesis.
-func (s *surveyor) leave() {
-	for n := len(s.open) - 1; n >= 0 && s.open[n].depth >= s.depth; n-- {
-		l := s.open[n]
-		if s.open = s.open[:n]; l.lone && l.whole && !l.apart && s.lastSpace > l.offset {
-			s.whole[l.offset] = true
-		}
-		for word := range l.words {
-			if s.holders[word] = s.holders[word][:len(s.holders[word])-1]; !l.lone {
-				s.unbind(word)
+			applied = true
+		case s.startsPhrase(text, i, start, applied):
+			p, err := r.phrase(text, start)
+			if err != nil {
+				return err
 			}
+			s.enter(p, start, follows)
+			end, applied, afterBinder = start+p.length, false, p.syntax.Binder != nil
+		case nameEnd(text, start) == end:
+			s.use(text, start, end, applied)
+			applied = true
+		default:
+			applied = true
 		}
-	}
-}
-
-// words lists all that l may bind.
-func (l *openLambda) words(yield func(string) bool) {
-	for _, n := range l.names {
-		if !yield(n.word) {
-			return
-		}
-	}
-	for _, n := range l.letters {
-		if !l.lone || !yield(n.word) {
-			return
-		}
-	}
-}
-
-func (s *surveyor) holder(word string) *openLambda {
-	if all := s.holders[word]; len(all) > 0 {
-		return &s.open[all[len(all)-1]]
+		i = end
 	}
 	return nil
 }
 
-// use records a word of a body. A letter that is bound for certain is no
-// evidence: in \x. \xs. cons x xs, it is the outer x.
-func (s *surveyor) use(word string, quoted bool) {
-	if l := s.holder(word); l != nil && l.names[0].word == word {
-		l.whole = true
-		return
+// startsPhrase reports whether one starts at text[i], after the white space from gap on.
+func (s *surveyor) startsPhrase(text string, gap, i int, applied bool) bool {
+	if text[i] == '[' {
+		return !s.reader.wolfram
 	}
-	if splittable(word) && (quoted || s.isBound(word) || s.defined(word)) {
-		return
+	if lambdaLen(text[i:]) > 0 {
+		return !strings.HasPrefix(text[i:], wolframInfix)
 	}
-	for piece := range pieces(word) {
-		if s.holder(piece) == nil && !s.isBound(piece) && !s.capital(piece) {
-			return
+	return text[i] == 'l' && s.reader.st.dialect.opensLet(text, i) ||
+		s.lets > 0 && (text[i] == ';' || wordAt(text, i, "in") || applied && startsBindingLine(text, gap, i))
+}
+
+// enter binds the names of the phrase p at offset i, which may follow a binder.
+func (s *surveyor) enter(p *phrase, i int, followsBinder bool) {
+	names, found := p.names, s.found
+	if p.syntax.Binder == nil {
+		if p.syntax.Let == nil {
+			s.leave()
+			s.lets--
+		}
+		if len(names) > 0 {
+			s.hold(names[0].word, holder{binder: certain})
+			s.scopes, names = append(s.scopes, surveyScope{hidden: len(s.hidden)}), names[1:]
+			s.lets++
 		}
 	}
+	found.spacesApart = found.spacesApart || followsBinder && p.syntax.Binder != nil || len(names) > 1
+	if p.syntax.Binder == nil || !s.reader.words.maySplit(names) {
+		for _, n := range names {
+			s.hold(n.word, holder{binder: certain})
+		}
+		return
+	}
+
+	word := names[0].word
+	b := longBinder{phrase: p, offset: i, shape: shapeOf(word)}
+	if b.shape != usualLetters && s.reader.words.defined(word) {
+		b.shape = wordLike
+	}
+	found.binders = append(found.binders, b)
+	index := int32(len(found.binders))
+	s.hold(word, holder{index, wholeWord})
+	for n, letter := range p.letters {
+		// A letter that is bound for certain is no evidence: in \x. \xs. cons x xs, it is the outer x.
+		if s.holders[letter.word].binder != certain {
+			s.hold(letter.word, holder{index, int32(n)})
+		}
+	}
+}
+
+func (s *surveyor) hold(word string, h holder) {
+	s.hidden = append(s.hidden, hiddenHolder{word, s.holders[word]})
+	s.holders[word] = h
+}
+
+// leave ends the innermost bracket or binding.
+func (s *surveyor) leave() {
+	if len(s.scopes) == 0 {
+		return
+	}
+	start := s.scopes[len(s.scopes)-1].hidden
+	for n := len(s.hidden) - 1; n >= start; n-- {
+		s.holders[s.hidden[n].word] = s.hidden[n].holder
+	}
+	s.hidden, s.scopes = s.hidden[:start], s.scopes[:len(s.scopes)-1]
+}
+
+// use records the word text[start:end], which is an argument if applied is set.
+func (s *surveyor) use(text string, start, end int, applied bool) {
+	x := &s.reader.words
+	word, quoted := unquote(text[start:end])
+	h := s.holders[word]
+	if h.binder != 0 && applied && !splittable(word) {
+		s.found.glues = s.found.glues || text[start-1] == ')'
+		s.found.spacesUses = s.found.spacesUses || text[start-1] == ' '
+	}
+	switch {
+	case h.binder == certain:
+	case h.binder > 0 && h.letter == wholeWord:
+		b, at := &s.found.binders[h.binder-1], surroundingsOf(text, start, end, applied, s.lets > 0)
+		b.whole = true
+		b.argument = b.argument || at.spaceBefore || quoted
+		b.function = b.function || at.spaceAfter
+		b.bracketed = b.bracketed || at.bracketed
+	case h.binder > 0:
+		if !x.defined(word) {
+			s.found.binders[h.binder-1].letters |= 1 << min(h.letter, 63)
+		}
+	case !quoted && splittable(word) && !x.defined(word):
+		s.usePieces(word, surroundingsOf(text, start, end, applied, s.lets > 0))
+	}
+}
+
+// usePieces records an unknown word, which may be made of letters of long binders.
+func (s *surveyor) usePieces(word string, at surroundings) {
+	x, allKnown := &s.reader.words, true
 	for piece := range pieces(word) {
-		if l := s.holder(piece); l != nil && !s.isBound(piece) {
-			l.apart = true
+		allKnown = allKnown && (s.holders[piece].binder != 0 || x.capital(piece))
+	}
+	shape := shapeOf(word)
+	s.found.glues = s.found.glues || allKnown && shape < pronounceable && !x.capital(word[:pieceEnd(word)])
+	if shape == wordLike && !at.touches || !allKnown && (shape >= pronounceable || at.besideSpace() && shape != usualLetters) {
+		return
+	}
+	for piece := range pieces(word) {
+		h := s.holders[piece]
+		if h.binder <= 0 || x.capital(piece) {
+			continue
+		}
+		b := &s.found.binders[h.binder-1]
+		if allKnown && (shape < pronounceable || at.touches || at.bracketed) {
+			b.letters |= 1 << min(h.letter, 63)
+			b.glued = true
+		} else {
+			b.loose = true
 		}
 	}
 }

@@ -8,51 +8,101 @@ import (
 	"skiff/term/choice"
 )
 
-// word applies t to the symbols of the word text[start:end]. Unless that
-// depends on its place, what it found goes in the memo under key.
-func (r *reader) word(t term.Term, start, end int, key uint64) (term.Term, error) {
-	word, marked := r.text[start:end], false
-	if key == 0 {
-		if marked = strings.ContainsAny(word, `"@`); !marked {
-			word, _ = unquote(word)
+// word applies t to the symbols of the word text[start:end], or reads the
+// phrase that it starts. Unless that depends on the word's place, what it
+// found goes in the memo under key.
+func (r *reader) word(t term.Term, start, end int, key uint64) (_ term.Term, next int, err error) {
+	word := r.text[start:end]
+	var sym term.Term
+	switch {
+	case key == 0 && strings.ContainsAny(word, `"@`):
+		sym, err = r.marked(word, start)
+		if err != nil {
+			return t, end, err
+		}
+		return r.apply(t, sym), end, r.count(start)
+	case key == 0:
+		word, _ = unquote(word)
+	}
+	if len(word) > 1 {
+		if isKeyword(word) && !r.st.dialect.session1 {
+			if word == "in" && len(r.lets.open) > 0 || r.st.dialect.opensLet(r.text, start) {
+				return r.readPhrase(t, start)
+			}
+			if err := r.strayKeyword(word, start, end, t == term.None); err != nil {
+				return t, end, err
+			}
+			key = 0
+		}
+		if !r.words.settled(word) && !r.isWolframName(word) {
+			t, err = r.openWord(t, word, start, end, key)
+			return t, end, err
 		}
 	}
-	if !marked && splittable(word) {
-		layout := r.spacing()
-		how := r.read(word, layout, start > 0 && r.text[start-1] == ')')
-		if how == ambiguous {
-			return t, r.st.Errorf(start, "this may be the name %s or the term %s: write one of those%s",
-				quote(brief(word)), apart(word), choice.Hint(word, r.scope.Names()))
+	sym, err = r.bare(word, start)
+	if err != nil {
+		return t, end, err
+	}
+	r.memo.put(key, sym)
+	return r.apply(t, sym), end, r.count(start)
+}
+
+// openWord is word, for one that the word rules may split.
+func (r *reader) openWord(t term.Term, word string, start, end int, key uint64) (term.Term, error) {
+	x, layout := &r.words, r.spacing()
+	var at surroundings
+	if len(x.bound) > 0 {
+		at = surroundingsOf(r.text, start, end, t != term.None, len(r.lets.open) > 0)
+		at.tight = layout == tight || len(r.tightDots) > 0 && r.tightDots[len(r.tightDots)-1]
+		key = 0
+	}
+	var how reading
+	if x.holdsVariable(word) && !r.st.dialect.session1 && !x.trial {
+		how = x.readWithVariable(word, at)
+	} else {
+		mustSplit := start > 0 && r.text[start-1] == ')'
+		// A lambda from a book may stand in a spaced term, as in (λx.x(yz)) a.
+		if len(r.tightDots) > 0 && !at.besideSpace() && shapeOf(word) == usualLetters {
+			layout, mustSplit = tight, true
 		}
-		if r.doubtful(word, how, layout) {
+		how = x.read(word, layout, mustSplit)
+		if x.doubtful(word, how, layout) {
 			r.note(word, start, how, layout)
 		}
-		if how == asPieces || how == asGuess {
-			if name := r.cutThrough(word); name != "" {
-				return t, r.st.Errorf(start, "splitting %s would cut through the name %s: put in spaces, or write %s for one name",
-					brief(word), brief(name), quote(brief(word)))
-			}
-			if r.head != "" {
-				r.logSplit(word, start)
-			}
-			if how == asPieces {
-				r.memo.put(key, splitsAgain)
-			}
-			return r.split(t, word, start)
-		}
 	}
-	var sym term.Term
-	var err error
-	if marked {
-		sym, err = r.marked(word, start)
-	} else {
-		sym, err = r.bare(word, start)
+
+	switch how {
+	case ambiguous:
+		return t, r.st.Errorf(start, "this may be the name %s or the term %s: write one of those%s",
+			quote(brief(word)), apart(word), r.hint(word))
+	case asName:
+		sym := r.plain(word, start)
+		r.memo.put(key, sym)
+		return r.apply(t, sym), r.count(start)
 	}
+	name, err := x.cutThrough(word, &r.meter)
 	if err != nil {
 		return t, err
 	}
-	r.memo.put(key, sym)
-	return r.apply(t, sym), r.count(start)
+	if name != "" {
+		return t, r.st.Errorf(start, "splitting %s would cut through the name %s: put in spaces, or write %s for one name",
+			brief(word), brief(name), quote(brief(word)))
+	}
+	if x.head != "" {
+		r.logSplit(word, start)
+	}
+	if how == asPieces {
+		r.memo.put(key, splitsAgain)
+	}
+	return r.split(t, word, start)
+}
+
+// hint suggests a known name that is spelt nearly as word is.
+func (r *reader) hint(word string) string {
+	if word != brief(word) {
+		return ""
+	}
+	return choice.Hint(word, r.words.scope.Names())
 }
 
 // split applies t to each piece of word.
@@ -77,36 +127,49 @@ func (r *reader) split(t term.Term, word string, offset int) (term.Term, error) 
 
 // bare returns the term for a word that is one symbol, with no quotes or home.
 func (r *reader) bare(word string, offset int) (term.Term, error) {
+	x := &r.words
 	switch {
-	case r.isBound(word):
-	case r.names == Lower && lowered(word) != term.None && !r.defined(word):
+	case x.isBound(word):
+	case lowered(word) != term.None && (r.lower || x.names == Lower && !x.defined(word)):
 		return lowered(word), nil
-	case word == "_" && r.Last != nil && !r.defined(word):
-		t, err := r.Last()
+	case r.isWolframName(word):
+		return r.wolframName(word, offset)
+	case word == "_" && r.parser.Last != nil && !x.defined(word):
+		t, err := r.parser.Last()
 		if err != nil {
 			return t, r.st.wrap(offset, err)
 		}
 		return t, nil
-	case allDigits(word) && !r.defined(word):
+	case allDigits(word) && !x.defined(word):
 		if word[0] == '0' {
 			return term.None, r.st.Errorf(offset, "a numeral does not start with 0")
 		}
 		return term.None, r.st.Errorf(offset, "this numeral is too big: the largest is 10^18")
 	}
-	return r.plain(word), nil
+	return r.plain(word, offset), nil
 }
 
-// plain returns the symbol that a plain name means here.
-func (r *reader) plain(word string) term.Term {
-	if r.isBound(word) {
-		r.usedParam = r.usedParam || r.inLambdas[word] == 0
+// plain returns the symbol that the plain name at offset means.
+func (r *reader) plain(word string, offset int) term.Term {
+	x := &r.words
+	if x.isBound(word) {
+		id := binderID{word, x.bound[word]}
+		if _, watched := r.used[id]; watched {
+			r.used[id] = true
+		}
 		return r.variable(word)
 	}
-	sym := term.Symbol{Name: word}
-	if r.head == "" {
-		sym, _ = r.scope.Resolve(word)
+	if len(r.lets.open) > 0 {
+		if r.lets.free == nil {
+			r.lets.free = map[string]int{}
+		}
+		r.lets.free[word] = offset
 	}
-	return r.Store.Intern(sym)
+	sym := term.Symbol{Name: word}
+	if x.head == "" {
+		sym, _ = x.scope.Resolve(word)
+	}
+	return r.store.Intern(sym)
 }
 
 // marked returns the symbol for a name in quotes or with a home.
@@ -114,19 +177,20 @@ func (r *reader) marked(text string, offset int) (term.Term, error) {
 	home, word, qualified := strings.Cut(text, "@")
 	if !qualified {
 		word, _ = unquote(text)
-		return r.plain(word), nil
+		return r.plain(word, offset), nil
 	}
 	sym := term.Symbol{Home: term.Builtin}
-	if sym.Name, _ = unquote(word); home != "" {
+	sym.Name, _ = unquote(word)
+	if home != "" {
 		home, _ = unquote(home)
 		sym.Home = term.Home(home)
 	}
-	if r.scope.Has(sym) {
-		return r.Store.Intern(sym), nil
+	if r.words.scope.Has(sym) {
+		return r.store.Intern(sym), nil
 	}
 	hint := choice.Hint(sym.Name, func(yield func(string) bool) {
-		for name := range r.scope.Names() {
-			if r.scope.Has(term.Symbol{Name: name, Home: sym.Home}) && !yield(name) {
+		for name := range r.words.scope.Names() {
+			if r.words.scope.Has(term.Symbol{Name: name, Home: sym.Home}) && !yield(name) {
 				return
 			}
 		}
@@ -137,20 +201,23 @@ func (r *reader) marked(text string, offset int) (term.Term, error) {
 	return term.None, r.st.Errorf(offset, "there is no %s in a library called %s%s", brief(sym.Name), brief(home), hint)
 }
 
-const maxNotes = 5 // for a statement
+const maxNotes = 5 // for a statement; one more says that they stop
 
 func (r *reader) note(word string, offset int, how reading, layout spacing) {
-	if len(r.st.Notes) == maxNotes || slices.ContainsFunc(r.st.Notes, func(n Note) bool { return n.Word == word }) {
+	if len(r.st.Notes) > maxNotes || slices.ContainsFunc(r.st.Notes, func(n Note) bool { return n.Word == word }) {
 		return
 	}
 	short, hint := brief(word), ""
 	if layout == oneWord && len(word) > 3 {
-		hint = choice.Hint(word, r.scope.Names())
+		hint = r.hint(word)
 	}
 	var e *Error
-	if how == asName {
+	switch {
+	case len(r.st.Notes) == maxNotes:
+		e = r.st.Errorf(offset, "%s may be read in two ways too, and so may later words: notes stop after %d in a statement", short, maxNotes)
+	case how == asName:
 		e = r.st.Errorf(offset, "%s is read as one name; to split it, write %s or use --names letters%s", short, apart(word), hint)
-	} else {
+	default:
 		e = r.st.Errorf(offset, "%s is read as %s; for one name, write %s or use --names words%s", short, apart(word), quote(short), hint)
 	}
 	r.st.Notes = append(r.st.Notes, Note{strings.Clone(word), e})
@@ -172,8 +239,9 @@ func (r *reader) logSplit(word string, offset int) {
 	if log.seen[word] {
 		return
 	}
-	for _, c := range r.text[log.offset:offset] {
-		if log.column++; c == '\n' {
+	for _, c := range r.st.Text[log.offset:offset] {
+		log.column++
+		if c == '\n' {
 			log.line, log.column = log.line+1, 1
 		}
 	}

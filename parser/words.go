@@ -1,10 +1,14 @@
 package parser
 
 import (
+	"iter"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
 	"skiff/term"
+	"skiff/term/limit"
 )
 
 // A lexicon holds the word rules, and the names that they depend on. The
@@ -15,6 +19,7 @@ type lexicon struct {
 	head    string         // the name that is being defined
 	bound   map[string]int // how many binders in force hold each name
 	longest int            // bytes in the longest name ever bound
+	trial   bool           // the variables are only supposed, so no word is in doubt on their account
 
 	asked, known uint32 // a bit for each of A to Z: what scope said of it
 }
@@ -23,33 +28,41 @@ type lexicon struct {
 type reading uint8
 
 const (
-	asSymbol  reading = iota // one symbol, for certain
-	asPieces                 // split, for certain
+	asPieces  reading = iota // split, for certain
 	asName                   // one symbol, as its term is spaced
 	asGuess                  // split, as its term is tight
 	ambiguous                // an error
 )
 
-// A spacing is how a term is laid out.
-type spacing uint8
+// settled reports whether word is one symbol wherever it stands.
+func (x *lexicon) settled(word string) bool {
+	return x.names == Words || !splittable(word) || x.isBound(word) || x.defined(word)
+}
 
-const (
-	spaced  spacing = iota + 1 // white space separates two things applied to each other
-	tight                      // none does
-	oneWord                    // nothing is applied
-	oneBody                    // nor does white space follow a lambda's dot, as in λx.xy
-)
-
-// read applies the word rules to a word that is not in quotes.
+// read applies the word rules to a word that is not settled, by the layout of its term.
 func (x *lexicon) read(word string, layout spacing, afterBracket bool) reading {
-	if x.names == Words || !splittable(word) || x.isBound(word) || x.defined(word) {
-		return asSymbol
-	}
 	if x.names != Auto {
 		return asPieces
 	}
-	// rest is what follows the leading known capitals and bound variables.
-	rest, capitals := word, true
+	rest, capitals := x.pastKnown(word)
+	switch {
+	case rest == "":
+		return asPieces
+	case layout == tight, layout == oneWord && x.capital(word[:pieceEnd(word)]):
+		if rest != word || afterBracket || twoPieces(word) {
+			return asGuess
+		}
+		return ambiguous
+	case capitals && pieceEnd(rest) == len(rest) && unicode.IsLower(firstRune(rest)) && word != "If" && word != "Id":
+		return asPieces
+	}
+	return asName
+}
+
+// pastKnown returns what follows the known capitals and bound variables that
+// start word, and whether those were all capitals.
+func (x *lexicon) pastKnown(word string) (rest string, capitals bool) {
+	rest, capitals = word, true
 	for rest != "" {
 		piece := rest[:pieceEnd(rest)]
 		if !x.capital(piece) {
@@ -60,19 +73,62 @@ func (x *lexicon) read(word string, layout spacing, afterBracket bool) reading {
 		}
 		rest = rest[len(piece):]
 	}
-	first, startsKnown := word[:pieceEnd(word)], rest != word
-	switch {
-	case rest == "":
-		return asPieces
-	case layout == tight, layout == oneWord && x.capital(first), layout == oneBody && startsKnown:
-		if startsKnown || afterBracket || twoPieces(word) {
-			return asGuess
-		}
-		return ambiguous
-	case capitals && pieceEnd(rest) == len(rest) && unicode.IsLower(firstRune(rest)) && word != "If" && word != "Id":
-		return asPieces
+	return rest, capitals
+}
+
+// holdsVariable reports whether a piece of word is bound, so that
+// readWithVariable applies, and not read.
+func (x *lexicon) holdsVariable(word string) bool {
+	if len(x.bound) == 0 || x.names != Auto {
+		return false
 	}
-	return asName
+	for piece := range pieces(word) {
+		if x.isBound(piece) {
+			return true
+		}
+	}
+	return false
+}
+
+// readWithVariable applies the word rules to a word that holds a variable.
+// Here a wrong guess would change what a lambda binds, so there are none.
+func (x *lexicon) readWithVariable(word string, at surroundings) reading {
+	rest, _ := x.pastKnown(word)
+	first := word[:pieceEnd(word)]
+	shape := shapeOf(word)
+	if x.capital(first) && shape != wordLike {
+		shape = usualLetters // as in Kxa
+	}
+	sure, how := true, asPieces
+	switch {
+	case rest == "" && at.besideSpace():
+		sure = shape < pronounceable
+	case rest == "":
+		sure = shape < wordLike || at.tight || at.touches
+	case at.besideSpace():
+		sure, how = shape >= pronounceable, asName
+	case shape == wordLike:
+		sure, how = !at.touches && !at.bracketed && !at.tight && !x.mostlyVariables(word), asName
+	default:
+		sure = shape == usualLetters || shape == unclear && at.tight
+	}
+	if !sure {
+		return ambiguous
+	}
+	return how
+}
+
+// mostlyVariables reports whether half the pieces of word are bound, or more.
+func (x *lexicon) mostlyVariables(word string) bool {
+	lead := 0
+	for piece := range pieces(word) {
+		if x.isBound(piece) {
+			lead++
+		} else {
+			lead--
+		}
+	}
+	return lead >= 0
 }
 
 // doubtful reports whether the other reading of word is likely enough for a note.
@@ -93,26 +149,48 @@ func (x *lexicon) doubtful(word string, how reading, layout spacing) bool {
 }
 
 // cutThrough returns a long name that splitting word would cut through, if any.
-func (x *lexicon) cutThrough(word string) string {
+func (x *lexicon) cutThrough(word string, meter *limit.Meter) (string, error) {
 	if x.names != Auto || twoPieces(word) {
-		return ""
+		return "", nil
 	}
+	// Parts of the word are looked up, to a length. Longer names are searched for.
+	const short = 24
 	longest, run := max(x.scope.Longest(), x.longest, len(x.head)), 0
 	for end := 0; end < len(word); {
 		// Try the names that end with this piece. Those within the run of
 		// known capitals that ends here do not count.
 		last := word[end : end+pieceEnd(word[end:])]
-		if run += len(last); !x.capital(last) {
+		run += len(last)
+		if !x.capital(last) {
 			run = 0
 		}
 		end += len(last)
-		for start := max(end-longest, 0); start < end-max(run, len(last)); start++ {
+		for start := max(end-min(longest, short), 0); start < end-max(run, len(last)); start++ {
 			if name := word[start:end]; len(name) < len(word) && (x.isBound(name) || x.defined(name)) && ofPieces(name) {
-				return name
+				return name, nil
+			}
+		}
+		if err := meter.Spend(min(longest, short)); err != nil {
+			return "", err
+		}
+	}
+	if min(longest, len(word)-1) <= short {
+		return "", nil
+	}
+	for _, names := range [...]iter.Seq[string]{x.scope.Names(), maps.Keys(x.bound), slices.Values([]string{x.head})} {
+		for name := range names {
+			if len(name) <= short || len(name) >= len(word) || !ofPieces(name) {
+				continue
+			}
+			if rest, capitals := x.pastKnown(name); (rest != "" || !capitals) && strings.Contains(word, name) {
+				return name, nil
+			}
+			if err := meter.Spend(len(word)); err != nil {
+				return "", err
 			}
 		}
 	}
-	return ""
+	return "", nil
 }
 
 // lowered returns the combinator that s, k or i stands for, or None.
@@ -140,7 +218,8 @@ func (x *lexicon) capital(piece string) bool {
 	}
 	bit := uint32(1) << (piece[0] - 'A')
 	if x.asked&bit == 0 {
-		if x.asked |= bit; x.defined(piece) {
+		x.asked |= bit
+		if x.defined(piece) {
 			x.known |= bit
 		}
 	}
@@ -163,7 +242,8 @@ func (x *lexicon) bind(name string) {
 }
 
 func (x *lexicon) unbind(name string) {
-	if x.bound[name]--; x.bound[name] == 0 {
+	x.bound[name]--
+	if x.bound[name] == 0 {
 		delete(x.bound, name)
 	}
 }

@@ -1,9 +1,9 @@
 package parser
 
 import (
+	"fmt"
 	"io"
 	"iter"
-	"maps"
 	"strings"
 
 	"skiff/term"
@@ -14,36 +14,66 @@ import (
 // change between calls.
 type Writer struct {
 	Store *term.Store
-	Scope Scope
+	Scope Scope // if nil, only the built-in combinators and the numerals are known
 	Names Names
 
-	binding
+	binding binding
 	printer term.Printer
 	self    *Writer // whose Spell the printer has
 	buf     []byte
 	joined  *memo // the runs of a tight term that are known to read back
 }
 
-// A binding is the definition and the variables that a Writer writes within.
-type binding struct {
-	words   lexicon
-	renamed map[string]string // the variables whose own names would capture a symbol
-}
-
 // Term writes t, with no newline. If the notation cannot express t, it writes
-// nothing, and the error names the symbol. Only Lambda takes Store.Lambda nodes.
+// nothing, and the error names the symbol. Store.Lambda nodes are for Lambda,
+// Lam, LaTeX, BLC and BLC8: the other notations take a compiled term.
 func (w *Writer) Term(out io.Writer, t term.Term, to Notation) error {
 	switch {
 	case to.Machine():
 		return w.machine(out, t, to)
-	case to == Lambda:
-		return w.lambda(out, t)
+	case to.Binary():
+		return w.blc(out, t, to)
+	case to == Lambda, to == Lam, to == LaTeX:
+		return w.MarkedIn(out, t, to, nil)
 	case to == Wolfram:
 		return w.wolfram(out, t)
 	case to == Tight && !w.Store.IsSymbol(t):
 		return w.tight(out, t)
 	}
 	return w.plain().Print(out, t)
+}
+
+// Statement writes a term, a check or a definition on one line, with no newline.
+func (w *Writer) Statement(out io.Writer, st Statement, to Notation) error {
+	if st.Kind != Term && to.Nameless() {
+		return fmt.Errorf("%s holds nothing but terms", to)
+	}
+	if st.Kind == Definition {
+		defer w.End()
+		if err := w.HeadIn(out, st.Name, st.Params, st.Term, to); err != nil {
+			return err
+		}
+	}
+	if err := w.Term(out, st.Term, to); err != nil {
+		return err
+	}
+	for _, link := range st.Links {
+		if _, err := io.WriteString(out, " "+link.Kind.In(to)+" "); err != nil {
+			return err
+		}
+		if err := w.Term(out, link.Term, to); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// In returns the sign of k in a notation.
+func (k LinkKind) In(to Notation) string {
+	if to == LaTeX {
+		return [...]string{Equals: "=", Reduces: `\to`}[k]
+	}
+	return k.String()
 }
 
 // Marked writes t in Plain, with before and after round the subterm at mark.
@@ -64,8 +94,8 @@ func (w *Writer) plain() *term.Printer {
 
 // rules returns the word rules as they now stand.
 func (w *Writer) rules() *lexicon {
-	x := &w.words
-	x.scope, x.names, x.asked, x.known = w.Scope, w.Names, 0, 0
+	x := &w.binding.words
+	x.scope, x.names, x.asked, x.known = scopeOrBuiltIns(w.Scope), w.Names, 0, 0
 	return x
 }
 
@@ -75,131 +105,70 @@ func (w *Writer) Spell(sym term.Symbol, alone bool) string {
 		return w.spell(sym, spaced)
 	}
 	text := w.spell(sym, oneWord)
-	if w.words.head == "" && (looksLikeBits(text) || looksLikeIota(text)) {
+	if w.binding.words.head == "" && looksLikeBits(text) {
 		return "(" + text + ")"
 	}
 	return text
 }
 
+// spell returns the text for sym beside a space, or as a whole term or body.
 func (w *Writer) spell(sym term.Symbol, layout spacing) string {
 	x, word := w.rules(), sym.Name
 	switch sym.Home {
-	case term.Bound:
-		if name, ok := w.renamed[word]; ok {
-			return name
-		}
-		return word
 	case term.Fresh:
 		return word
+	case term.Bound:
+		word = w.binding.nameOf(word)
 	case term.User:
-	default:
-		if x.head == "" && !x.isBound(word) {
-			if meaning, _ := x.scope.Resolve(word); meaning == sym {
-				return word
-			}
+		if x.misreads(word, layout) {
+			return quote(word)
 		}
-		return sym.Qualified()
+	default:
+		if x.head != "" || x.isBound(word) {
+			return sym.Qualified()
+		}
+		if meaning, _ := x.scope.Resolve(word); meaning != sym {
+			return sym.Qualified()
+		}
 	}
-	how := x.read(word, layout, false)
-	misread := word == "_" || allDigits(word) || x.names == Lower && lowered(word) != term.None
-	if how != asSymbol && how != asName || misread && !x.defined(word) {
+	if needsQuotes(word) {
 		return quote(word)
 	}
 	return word
 }
 
-// Head writes "name params = ". Until End, the Writer then spells for body,
-// where plain names bind late, and so other symbols need their homes.
-func (w *Writer) Head(out io.Writer, name string, params []term.Term, body term.Term) error {
-	w.binding = binding{words: lexicon{head: name}}
-	left := []string{name}
-	if len(params) > 0 {
-		w.bindAll(params, body)
-	}
-	x := w.rules()
-	if name == "let" && len(params) > 0 || len(params) == 0 && w.headSplits(name, body) {
-		left[0] = quote(name)
-	}
-	for _, param := range params {
-		word := w.spell(w.Store.Symbol(param), spaced)
-		if allDigits(word) || isPiece(word) && x.capital(word) {
-			word = quote(word)
-		}
-		left = append(left, word)
-	}
-	_, err := io.WriteString(out, strings.Join(left, " ")+" = ")
-	return err
+// needsQuotes reports whether word might be taken for a keyword, a comment or
+// Wolfram's, whatever it is bound to.
+func needsQuotes(word string) bool {
+	return isKeyword(word) || isCombinatorName(word) || strings.HasPrefix(word, "*")
 }
 
-// End ends the definition that Head began.
-func (w *Writer) End() { w.binding = binding{} }
-
-// headSplits reports whether name, alone before "=", might be read as its pieces.
-func (w *Writer) headSplits(name string, body term.Term) bool {
-	if w.Names == Words || !splittable(name) {
+// misreads reports whether the free name word would be read as something else.
+func (x *lexicon) misreads(word string, layout spacing) bool {
+	switch {
+	case !splittable(word):
+		special := word == "_" || allDigits(word) || x.names == Lower && lowered(word) != term.None
+		return special && !x.defined(word)
+	case x.names == Words || x.defined(word):
 		return false
-	}
-	trial := lexicon{scope: w.Scope, head: name}
-	if w.Names != Auto {
+	case layout == oneWord && len(x.bound) > 0 && shapeOf(word) == usualLetters:
 		return true
-	} else if !trial.bindLetters(name) {
-		return false
+	case x.isBound(word) || x.read(word, layout, false) != asName:
+		return true
 	}
-	for sym := range w.symbols(body) {
-		word := sym.Name
-		switch {
-		case sym.Home == term.Builtin:
-			// Wolfram notation spells S, K and I as s, k and i.
-			if word = strings.ToLower(word); lowered(word) != term.None && trial.isBound(word) {
-				return true
-			}
-		case sym.Home == term.User:
-			if trial.isBound(word) || trial.read(word, spaced, false) == asPieces {
-				return true
-			}
-		}
-	}
-	return false
+	return x.holdsVariable(word) && x.readWithVariable(word, surroundings{spaceBefore: layout == spaced}) != asName
 }
 
-// symbols lists the distinct symbols of t.
+// symbols lists the distinct symbols of t, without the marker of a lambda.
 func (w *Writer) symbols(t term.Term) iter.Seq[term.Symbol] {
 	return func(yield func(term.Symbol) bool) {
 		for t := range w.Store.Nodes(t) {
-			if w.Store.IsSymbol(t) && !yield(w.Store.Symbol(t)) {
+			if w.Store.IsSymbol(t) && w.Store.Symbol(t) != lambdaMarker && !yield(w.Store.Symbol(t)) {
 				return
 			}
 		}
 	}
 }
 
-// bindAll binds variables throughout body. One that has the name of a free
-// symbol, which it would capture, gets primes.
-func (w *Writer) bindAll(variables []term.Term, body term.Term) {
-	w.words.bound, w.renamed = maps.Clone(w.words.bound), maps.Clone(w.renamed)
-	free, taken := map[string]bool{w.words.head: true}, map[string]bool{w.words.head: true}
-	for sym := range w.symbols(body) {
-		if taken[sym.Name] = true; sym.Home == term.User || sym.Home == term.Fresh {
-			free[sym.Name] = true
-		}
-	}
-	for _, v := range variables {
-		taken[w.Store.Symbol(v).Name] = true
-	}
-	for _, v := range variables {
-		word := w.Store.Symbol(v).Name
-		if _, done := w.renamed[word]; done {
-			continue
-		}
-		if old := word; free[word] {
-			for taken[word] || w.words.isBound(word) {
-				word += "'"
-			}
-			if w.renamed == nil {
-				w.renamed = map[string]string{}
-			}
-			w.renamed[old] = word
-		}
-		w.words.bind(word)
-	}
-}
+// lambdaMarker is the symbol at the head of a Store.Lambda node.
+var lambdaMarker = term.Symbol{Name: "λ", Home: term.Builtin}

@@ -14,7 +14,7 @@ import (
 )
 
 var awkward = strings.Fields(`x y z s k i a o x' c1 xy yx Kx SK KI If Foo Txy foo let succ or 100 007 3 _ a_b 2f *
-	*ii K S F G T Push CombinatorS CombinatorY é αβ Ωx 日本 ᄀ ᅡ`)
+	in def val const lambda where add rest xs qs acc x_ Application D *ii K S F G T Push CombinatorS CombinatorY é αβ Ωx 日本 ᄀ ᅡ`)
 
 // A generator makes random terms over awkward names.
 type generator struct {
@@ -70,12 +70,50 @@ func alike(s *term.Store, a, b term.Term, boundA, boundB []term.Term) bool {
 // readsBack checks that st, written in a notation, reads as itself.
 func readsBack(t *testing.T, p *parser.Parser, st parser.Statement, to parser.Notation) {
 	t.Helper()
+	if to == parser.Wolfram && !fitsWolfram(p, st) {
+		return
+	}
 	text := write(t, p, st, to)
 	got, err := parse(t, p, text, parser.Plain)
+	if err == nil && to == parser.Wolfram { // which has no late names
+		got.Term, st.Term = resolved(p, got.Term), resolved(p, st.Term)
+	}
+	sameLink := func(a, b parser.Link) bool { return a.Kind == b.Kind && alike(p.Store, a.Term, b.Term, nil, nil) }
 	if err != nil || got.Name != st.Name || len(got.Params) != len(st.Params) || !alike(p.Store, got.Term, st.Term, got.Params, st.Params) ||
-		st.Right != term.None && !alike(p.Store, got.Right, st.Right, nil, nil) {
+		!slices.EqualFunc(got.Links, st.Links, sameLink) {
 		t.Fatalf("%s, written in %s under --names %s as\n%s\ndoes not read back (%v) in %v", p.Store.String(st.Term), to, p.Names, text, err, p.Scope)
 	}
+}
+
+func resolved(p *parser.Parser, t term.Term) term.Term {
+	return p.Store.Replace(t, func(leaf term.Term) term.Term {
+		sym := p.Store.Symbol(leaf)
+		if sym.Home == term.User {
+			sym, _ = p.Scope.Resolve(sym.Name)
+		}
+		return p.Store.Intern(sym)
+	})
+}
+
+// fitsWolfram reports whether each symbol of st is S, K, I, B, C or W, or what its plain name means.
+func fitsWolfram(p *parser.Parser, st parser.Statement) bool {
+	if _, taken := p.Scope.Resolve("CombinatorS"); taken || st.Name == "CombinatorS" {
+		return false
+	}
+	all := st.Term
+	for _, link := range st.Links {
+		all = p.Store.Apply(all, link.Term)
+	}
+	for t := range p.Store.Nodes(all) {
+		if !p.Store.IsSymbol(t) || t <= term.W {
+			continue
+		}
+		sym := p.Store.Symbol(t)
+		if meaning, _ := p.Scope.Resolve(sym.Name); sym != meaning && sym.Home != term.User && sym.Home != term.Bound {
+			return false
+		}
+	}
+	return true
 }
 
 func TestWhatIsWrittenReadsBack(t *testing.T) {
@@ -98,6 +136,9 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 			}
 		}
 		st.Term = g.term(1+r.IntN(7), st.Params)
+		if !g.late && r.IntN(4) == 0 {
+			st.Links = []parser.Link{{Term: g.term(1+r.IntN(3), nil)}}
+		}
 		readsBack(t, p, st, to)
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 // A tightener writes a term with no space that its reading can spare.
 type tightener struct {
-	*Writer
+	w     *Writer
 	names spellings
 	word  []byte
 }
@@ -17,7 +17,7 @@ type tightener struct {
 // tight writes the application t. One space makes a whole term spaced, where
 // fewer words split, so it first finds out whether t can do with none.
 func (w *Writer) tight(out io.Writer, t term.Term) error {
-	tt := tightener{Writer: w, names: spellings{store: w.Store, spell: func(sym term.Symbol) string { return w.spell(sym, spaced) }}}
+	tt := tightener{w: w, names: spellings{store: w.Store, spell: func(sym term.Symbol) string { return w.spell(sym, spaced) }}}
 	text, last, spaces := w.stream(out), "", tt.needsSpace(t)
 	for run, bracket := range w.runs(t) {
 		if spaces {
@@ -27,7 +27,8 @@ func (w *Writer) tight(out io.Writer, t term.Term) error {
 			text.add(tt.names.of(run[i]))
 		}
 		text.add(bracket)
-		if last = bracket; !text.ok() {
+		last = bracket
+		if !text.ok() {
 			break
 		}
 	}
@@ -36,11 +37,11 @@ func (w *Writer) tight(out io.Writer, t term.Term) error {
 
 // needsSpace reports whether t would be misread with no space at all.
 func (tt *tightener) needsSpace(t term.Term) bool {
-	s := tt.Store
-	if tt.joined == nil {
-		tt.joined = new(memo)
+	s := tt.w.Store
+	if tt.w.joined == nil {
+		tt.w.joined = new(memo)
 	}
-	tt.joined.forget()
+	tt.w.joined.forget()
 	spine := make([]term.Term, 1, 16)
 	misread := func(group term.Term) bool {
 		var head term.Term
@@ -55,13 +56,13 @@ func (tt *tightener) needsSpace(t term.Term) bool {
 				layout = oneWord
 			}
 			key := runKey(spine[start:end], start > 0)
-			if end == start || layout == tight && tt.joined.get(key) != term.None {
+			if end == start || layout == tight && tt.w.joined.get(key) != term.None {
 				continue
 			}
 			if !tt.joins(spine[start:end], layout, start > 0) {
 				return true
 			}
-			tt.joined.put(key, t)
+			tt.w.joined.put(key, t)
 		}
 		return false
 	}
@@ -90,10 +91,10 @@ func runKey(run []term.Term, afterBracket bool) (key uint64) {
 
 // joins reports whether symbols, written as one word, read back.
 func (tt *tightener) joins(symbols []term.Term, layout spacing, afterBracket bool) bool {
-	x := &tt.words // made current by spelling a symbol
+	x := &tt.w.binding.words // made current by spelling a symbol
 	if len(symbols) == 1 {
 		text := tt.names.of(symbols[0])
-		return len(text) == 1 || !isBare(text) || x.read(text, layout, afterBracket) == asSymbol
+		return len(text) == 1 || !isBare(text) || x.settled(text)
 	}
 	tt.word = tt.word[:0]
 	for _, sym := range symbols {
@@ -107,8 +108,18 @@ func (tt *tightener) joins(symbols []term.Term, layout spacing, afterBracket boo
 	if normal, _ := unquote(text); normal != text { // two letters may compose into one
 		return false
 	}
+	if x.settled(text) || needsQuotes(text) {
+		return false
+	}
 	how := x.read(text, layout, afterBracket)
-	return (how == asPieces || how == asGuess) && x.cutThrough(text) == ""
+	if x.holdsVariable(text) {
+		how = x.readWithVariable(text, surroundings{spaceBefore: layout == spaced, tight: layout == tight})
+	}
+	if how != asPieces && how != asGuess {
+		return false
+	}
+	name, _ := x.cutThrough(text, nil) // with no meter, nothing fails
+	return name == ""
 }
 
 // spaceOut writes a run of a spaced term, which stands between two brackets.

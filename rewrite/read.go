@@ -88,12 +88,13 @@ func (r reading) load(ctx context.Context, name string) error {
 
 // each calls do for each statement of in that is not blank.
 func (r *reading) each(ctx context.Context, name string, in io.Reader, do func(parser.Statement) error) error {
-	scanner := parser.NewScanner(name, in, parser.Plain, 0)
+	from, _ := parser.NotationOf(name)
+	scanner := parser.NewScanner(name, in, from, 0)
 	for ctx.Err() == nil {
 		src, err := scanner.Next()
 		if err == nil && src.Kind != parser.Blank {
 			var st parser.Statement
-			st, err = r.parser.Parse(ctx, src)
+			st, err = r.parser.Parse(ctx, src.Loaded())
 			if err == nil {
 				err = do(st)
 			}

@@ -35,11 +35,7 @@ func (c *Call) basis(value string) ([]term.Symbol, error) {
 
 // ParseTerm reads a short text that is no part of any input.
 func (c *Call) ParseTerm(text string, names parser.Names) (term.Term, error) {
-	src, err := parser.NewScanner("", strings.NewReader(text), parser.Plain, 0).Next()
-	if err != nil {
-		return term.None, err
-	}
 	p := parser.Parser{Store: c.Store, Scope: c.Env, Names: names, Limits: limit.Set{Input: 1 << 20}}
-	st, err := p.Parse(c.Context, src)
+	st, err := p.ParseText(c.Context, text)
 	return st.Term, err
 }

@@ -16,18 +16,20 @@ func convertCommand() *Command {
 		Short: "Write each term in another notation or basis",
 		Long: `Convert compiles lambdas and keeps definitions and comments. The machine notations
 (unlambda, iota, jot, bcl, lazyk) hold terms only, so defined names are spelt out.
-The lambda notation gives the beta normal form of what was typed.`,
+The lambda notation gives the beta normal form of what was typed, and lam, blc and
+blc8 give what was typed, with every name spelt out as its lambda.`,
 		Examples: []Example{
 			{"", `\x y. y x`},
 			{"--to wolfram", "S K K x"},
 			{"--basis SK", "B C"},
 			{"--basis BCI", `\x y z. z y x`},
 			{"--to lambda", "S (K S) K"},
+			{"--to blc", `\x y. y x`},
 			{"--from bcl", "11010000"},
 		},
 		Options: func(fs *pflag.FlagSet) Options {
 			o := &convertOptions{}
-			fs.Var(&o.to, "to", "write this `NOTATION`: plain, tight, wolfram, unlambda, iota, jot, bcl, lazyk or lambda")
+			fs.Var(&o.to, "to", "write this `NOTATION`: plain, tight, wolfram, unlambda, iota, jot, bcl, lazyk, lambda, lam, blc or blc8")
 			fs.StringVar(&o.basis, "basis", "", "compile for these `LETTERS`, such as SK, BCKW or BCI")
 			o.expand.bind(fs)
 			return o
@@ -43,8 +45,14 @@ type convertOptions struct {
 	expand expansion
 }
 
-func (o *convertOptions) Plan(Setup) (Plan, error) {
-	plan := Plan{Rewrite: o.convert, MaxSteps: graphSteps, To: o.to, TermsOnly: o.to.Machine()}
+func (o *convertOptions) Plan(setup Setup) (Plan, error) {
+	if o.to.Binary() || o.to == parser.Lam {
+		if o.basis != "" {
+			return Plan{}, clash("--basis", "--to "+o.to.String())
+		}
+		return purePlan(o.to, setup)
+	}
+	plan := Plan{Rewrite: o.convert, MaxSteps: graphSteps, To: o.to, TermsOnly: o.to.Machine(), Lossy: o.to == parser.Wolfram}
 	plan.SpellsOut = bool(o.expand) || o.basis != "" || o.to == parser.Lambda
 	if o.to == parser.Lambda {
 		plan.Rewrite = lambdaText

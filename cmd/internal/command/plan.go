@@ -87,6 +87,14 @@ func (c *Command) Plan(o Options, setup Setup) (Plan, error) {
 // definitions, commands and comments of the input.
 func (p *Plan) KeepsSource() bool { return p.Rewrite != nil && !p.TermsOnly }
 
+// Aside returns a comment or a colon line as the output's notation can hold it.
+func (p *Plan) Aside(line string) string {
+	if p.To == parser.Wolfram && line != "" {
+		return parser.WolframComment(line)
+	}
+	return line
+}
+
 // Do does the plan's work on c.Statement. If that is a definition, the session
 // has made it already, with the result in defined.
 func (p *Plan) Do(c *Call, defined rewrite.Defined) error {

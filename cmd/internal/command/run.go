@@ -49,11 +49,12 @@ func (runOptions) Plan(setup Setup) (Plan, error) {
 // programNotation returns the notation of a program: Lazy K, unless the flags
 // or the file's name say otherwise.
 func programNotation(src Source, setup Setup) parser.Notation {
+	implied, isImplied := parser.NotationOf("." + src.Extension)
 	switch {
 	case setup.From.Given:
 		return setup.From.Value
-	case src.Extension == "lazy":
-		return parser.LazyK
+	case isImplied:
+		return implied
 	case src.Extension == "ski" || setup.Prelude || setup.Names != parser.Auto:
 		return parser.Plain
 	}

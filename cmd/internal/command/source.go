@@ -38,7 +38,7 @@ func (p *Plan) rewrite(c *Call, st parser.Statement, restated bool) error {
 	if p.TermsOnly {
 		return c.Out.Result(text, "")
 	}
-	return c.Out.Result(text, st.Comment)
+	return c.Out.Result(text, p.Aside(st.Comment))
 }
 
 func (p *Plan) rewriteCheck(c *Call, st parser.Statement) (Text, error) {
@@ -65,6 +65,8 @@ func (p *Plan) rewriteDefinition(c *Call, st parser.Statement, restated bool) (T
 	switch {
 	case !restated:
 		body, err = p.Rewrite(c, st.Term)
+	case p.To == parser.Wolfram || p.To == parser.LaTeX:
+		body, err = c.termText(st.Term, p.To)
 	case c.Setup.Names == parser.Auto && c.Setup.From.Value == parser.Plain:
 		return Literal(st.Text), nil
 	default: // as typed, it may not read the same in the output
@@ -74,7 +76,7 @@ func (p *Plan) rewriteDefinition(c *Call, st parser.Statement, restated bool) (T
 	written := c.spelt
 	return Text{body.Symbols, func(out io.Writer) error {
 		defer c.Writer.End()
-		if err := c.Writer.Head(out, st.Name, st.Params, written); err != nil {
+		if err := c.Writer.HeadIn(out, st.Name, st.Params, written, p.To); err != nil {
 			return err
 		}
 		return body.Write(out)

@@ -68,7 +68,7 @@ func (j *job) copies() bool {
 
 func (j *job) copyLine(page *batch.Page, line string) {
 	if j.copies() {
-		_, _ = io.WriteString(page, line+"\n") // a failed write stops the job
+		_, _ = io.WriteString(page, j.inv.plan.Aside(line)+"\n") // a failed write stops the job
 	}
 }
 

@@ -32,7 +32,7 @@ func bindShared(fs *pflag.FlagSet, o *options, setup *command.Setup) {
 	*o = options{maxInput: defaultSymbols, maxOutput: defaultSymbols, maxMemory: defaultMemory}
 	fs.BoolVar(&o.json, "json", false, "write JSON Lines, an object for each result")
 	fs.BoolVar(&o.tsv, "tsv", false, "write the JSON fields as tab-separated columns")
-	fs.Var(&setup.From, "from", "read this `NOTATION`: plain, wolfram, unlambda, iota, jot, bcl or lazyk")
+	fs.Var(&setup.From, "from", "read this `NOTATION`: plain, wolfram, unlambda, iota, jot, bcl, lazyk, lam, blc or blc8")
 	fs.Var(&setup.Names, "names", "split words in this `WAY`: auto, words, letters or lower")
 	fs.Var(&setup.Abstraction, "abstraction", "compile lambdas by this `METHOD`: eta, curry, turner or tromp")
 	fs.Var(&setup.MaxSteps, "max-steps", "stop a term after `N` steps; 0 for no limit (default 1e9; trace 1e4; run 0)")

@@ -26,6 +26,7 @@ type input struct {
 	isProgram bool
 	from      parser.Notation
 
+	atHand     bool // it is a regular file, so reading it never waits
 	ended      bool // by :quit
 	statements int  // read so far, not counting blank lines
 	saved      bool // it starts as a saved session does
@@ -84,13 +85,16 @@ func (j *job) resolve(in *input, path string) string {
 // notation returns the notation that in is read in.
 func (j *job) notation(in *input) parser.Notation {
 	from := j.inv.setup.From.Value
+	implied, _ := parser.NotationOf(in.name)
 	switch {
 	case in.isProgram:
 		return in.from
-	case in.loader != nil || j.session.conversing:
+	case in.loader != nil, from == parser.Plain:
+		return implied
+	case j.session.conversing:
 		return parser.Plain // which has definitions and commands
-	case from == parser.Plain && in.file != nil && files.Extension(in.name) == "lazy":
-		return parser.LazyK
+	case from == parser.BLC && implied == parser.BLC8:
+		return implied
 	}
 	return from
 }
@@ -166,6 +170,7 @@ func (j *job) readStdin() error {
 		return err
 	}
 	j.opened(opened)
+	in.atHand = opened.Info != nil
 	j.read(in, opened)
 	return nil
 }
@@ -187,6 +192,7 @@ func (j *job) readFile(in *input) error {
 	}
 	in.file = opened.Info
 	j.opened(opened)
+	in.atHand = opened.Info != nil
 	failures := j.failures
 	j.read(in, opened)
 	switch {

@@ -13,6 +13,7 @@ import (
 // line changes what later terms mean, so it waits for the earlier ones, and runs alone.
 func (j *job) read(in *input, r io.Reader) {
 	scanner := parser.NewScanner(in.name, r, j.notation(in), int(j.inv.budget().Work()/4))
+	scanner.AtHand = scanner.AtHand || in.atHand
 	defer j.leave(in, j.inv)
 	for j.ctx.Err() == nil && !j.session.quit && !in.ended {
 		if !scanner.Buffered() {
@@ -22,6 +23,9 @@ func (j *job) read(in *input, r io.Reader) {
 		if err != nil {
 			j.endOfInput(in, err)
 			return
+		}
+		if in.quiet {
+			src = src.Loaded()
 		}
 		st := j.admit(in, src)
 		switch {

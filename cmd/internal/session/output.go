@@ -166,10 +166,10 @@ func (j *job) ask(prompt string) (string, error) {
 // conclude writes the statement's record, or what stands in for its result.
 // A failed write stops the job, which reports it.
 func (o *output) conclude(err error) {
-	if o.midLine {
+	if o.midLine && err != nil {
 		_, _ = io.WriteString(o.page, " …\n") // the dots keep half a term from reading as a whole one
-		o.midLine = false
 	}
+	o.midLine = false
 	if err != nil && o.job.ctx.Err() != nil {
 		return // the job says once why it stopped
 	}
@@ -208,7 +208,7 @@ func (o *output) complain(verdict command.Verdict) {
 	sameScreen := j.out.terminal && j.session.console.ErrTerminal()
 	if perStatement && !hasLine && !sameScreen && !j.inv.setup.Records && !j.inv.plan.Document {
 		line, _, _ := strings.Cut(locate(at, verdict), "\n")
-		_, _ = io.WriteString(o.page, errorMark+report.Safe(line)+"\n")
+		_, _ = io.WriteString(o.page, j.inv.plan.Aside(errorMark+report.Safe(line))+"\n")
 	}
 	text := message(at, verdict)
 	o.page.InOrder(func() {

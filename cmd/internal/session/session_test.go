@@ -157,7 +157,7 @@ func TestComplete(t *testing.T) {
 		":undef ":              " [twice twin]",
 		":help sy":             "sy [syntax]",
 		":biggest 1":           "1 []",
-		":convert --to la":     "la [lambda lazyk]",
+		":convert --to la":     "la [lam lambda lazyk]",
 		":eval --max-steps de": "de []",
 	} {
 		if prefix, words := sc.Complete(line); fmt.Sprint(prefix, " ", words) != want {

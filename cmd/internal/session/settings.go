@@ -130,6 +130,8 @@ func (s *Session) clash(inv *invocation) string {
 		return "--json and --tsv cannot be used together"
 	case inv.setup.From.Value == parser.Lambda:
 		return "lambdas need no --from: the plain notation has them"
+	case inv.setup.From.Value == parser.LaTeX:
+		return `LaTeX needs no --from: the plain notation reads \lambda`
 	case inv.setup.Plot && s.host.Plot == nil:
 		return "there is no --plot here"
 	case inv.setup.Plot && inv.request.plot == inv.request.output:
