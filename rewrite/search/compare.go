@@ -1,0 +1,151 @@
+package search
+
+// A pair is two terms that have to be equal.
+type pair struct {
+	left, right ref
+	fresh       atom // neither holds this variable or a later one
+}
+
+// A side is one term of a pair, as far as it has been reduced.
+type side struct {
+	term  ref
+	taken int32 // the variables that it has been applied to
+	why   stop  // atHole until it is done, so also before it starts
+	head  ref
+	spare int32 // its arguments less taken, which no further variable changes
+}
+
+// A comparison is a walk, breadth first, over the Böhm trees of both sides of
+// each equation. A copy of one takes up where the original stopped.
+type comparison struct {
+	left, right side  // of the pair in hand
+	at, queued  int32 // its place in the queue, and the length of that
+	agreed      int32 // pairs whose heads were the same
+	open        bool  // some pair was left unsettled
+}
+
+// An effort bounds a comparison.
+type effort struct {
+	first int // steps for the candidate's first head, where most are ruled out
+	later int // steps for any other head
+	pairs int32
+}
+
+// A comparer compares the sides of the equations, for a candidate that may have
+// open holes.
+type comparer struct {
+	*machine
+	effort effort
+	queue  []pair
+	// lopsided, if set, hears of each side that came to no head when its fellow did.
+	lopsided func(t ref)
+}
+
+// An outcome is where a comparison stopped.
+type outcome uint8
+
+const (
+	differs outcome = iota // whatever fills the holes
+	needsHole
+	ended // with no difference found
+)
+
+// begin starts a comparison of the equations.
+func (m *comparer) begin() comparison {
+	m.queue = append(m.queue[:0], m.goals...)
+	c := comparison{queued: int32(len(m.queue))}
+	c.take(m.queue[0])
+	return c
+}
+
+func (c *comparison) take(p pair) {
+	c.left = side{term: p.left, why: atHole}
+	c.right = side{term: p.right, why: atHole}
+}
+
+// resume carries on with c. For needsHole it also returns the hole.
+func (m *comparer) resume(c *comparison) (outcome, atom) {
+	left, right := &c.left, &c.right
+	for {
+		fresh := m.queue[c.at].fresh
+		// The right goes first, as it is mostly known, and so is done but once
+		// for all the ways to fill the holes on the left.
+		if right.why == atHole {
+			m.advance(right, fresh, m.effort.later)
+			m.record(right)
+			if right.why == atHole {
+				return needsHole, atom(^right.head)
+			}
+		}
+		fuel := m.effort.later
+		if c.agreed == 0 {
+			fuel = m.effort.first
+		}
+		m.advance(left, fresh, fuel)
+		both := left.why == atHead && right.why == atHead
+		if both && (left.head != right.head || m.spare(left) != right.spare) {
+			return differs, 0
+		}
+		m.record(left)
+		switch {
+		case left.why == atHole:
+			return needsHole, atom(^left.head)
+		case both:
+			m.enqueueArguments(c, fresh)
+		default:
+			c.open = true
+			m.report(*left, *right)
+			m.report(*right, *left)
+		}
+		c.at++
+		if c.at == c.queued {
+			return ended, 0
+		}
+		c.take(m.queue[c.at])
+	}
+}
+
+// advance reduces a side.
+func (m *comparer) advance(s *side, fresh atom, fuel int) {
+	s.head, s.why = m.reduce(s.term, fresh+atom(s.taken), fuel)
+}
+
+// record keeps in s what advance left on the stack. A side that came to no head
+// keeps its term from before, which is far smaller.
+func (m *comparer) record(s *side) {
+	if s.why == outOfFuel {
+		return
+	}
+	s.term = m.rebuild(s.head)
+	s.spare = m.spare(s)
+	s.taken += int32(m.variables())
+}
+
+func (m *comparer) spare(s *side) int32 { return int32(len(m.args())-m.variables()) - s.taken }
+
+func (m *comparer) report(stuck, other side) {
+	if m.lopsided != nil && stuck.why == outOfFuel && other.why == atHead {
+		m.lopsided(stuck.term)
+	}
+}
+
+// enqueueArguments pairs off the arguments of two sides with the same head.
+func (m *comparer) enqueueArguments(c *comparison, fresh atom) {
+	c.agreed++
+	taken := max(c.left.taken, c.right.taken)
+	left := m.applyVariables(c.left.term, fresh+atom(c.left.taken), int(taken-c.left.taken))
+	right := m.applyVariables(c.right.term, fresh+atom(c.right.taken), int(taken-c.right.taken))
+	m.queue = m.queue[:c.queued]
+	for left >= 0 {
+		l, r := m.nodes[left], m.nodes[right]
+		switch {
+		case l.arg == r.arg:
+		case int32(len(m.queue)) >= m.effort.pairs:
+			c.open = true
+		default:
+			m.queue = append(m.queue, pair{l.arg, r.arg, fresh + atom(taken)})
+		}
+		left, right = l.fun, r.fun
+	}
+	c.queued = int32(len(m.queue))
+}
