@@ -12,12 +12,14 @@ const (
 	redexColour    = "#f5a800"
 	headFill       = "#ffc933"
 	stubFill       = "#e4e8ed"
+	plainFill      = "#ffffff"
+	normalFill     = "#c4edc9"
 )
 
 // fill tells the commonest combinators apart, and all from other symbols.
 func fill(sym term.Symbol) string {
 	if !isCombinator(sym) {
-		return "#ffffff"
+		return plainFill
 	}
 	switch sym.Name {
 	case "S", "R":

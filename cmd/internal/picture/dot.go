@@ -19,15 +19,14 @@ func writeDOT(out *bytes.Buffer, fig figure, dag bool) bool {
 	}
 	nodes := make([]dot.Node, len(fig))
 	for i, n := range fig {
-		nodes[i] = g.Node(fmt.Sprintf("%05d", i)) // the library sorts them as text
+		nodes[i] = dotNode(g, i)
 		v := nodes[i].Attr("color", n.outline(lineColour))
 		switch n.kind {
 		case application:
 			v.Attrs("label", "", "shape", "point", "width", "0.1")
 			continue
 		case symbol:
-			// The library escapes quotes and backslashes, but Graphviz reads entities too.
-			v.Attrs("label", strings.ReplaceAll(n.label, "&", "&amp;"), "shape", "box", "style", "rounded,filled", "margin", "0.1,0.04")
+			v.Attrs("label", dotText(n.label), "shape", "box", "style", "rounded,filled", "margin", "0.1,0.04")
 		case stub:
 			v.Attrs("label", n.label, "shape", "house", "style", "filled", "margin", "0.02", "fontsize", "10")
 		}
@@ -52,6 +51,13 @@ func writeDOT(out *bytes.Buffer, fig figure, dag bool) bool {
 	g.Write(out)
 	return true
 }
+
+// dotNode adds node i. The library sorts nodes by their names, as text.
+func dotNode(g *dot.Graph, i int) dot.Node { return g.Node(fmt.Sprintf("%05d", i)) }
+
+// dotText keeps a label text. The library escapes quotes and backslashes, but
+// Graphviz reads entities too.
+func dotText(text string) string { return strings.ReplaceAll(text, "&", "&amp;") }
 
 // outline returns the colour of a node's lines.
 func (n node) outline(usual string) string {

@@ -39,7 +39,8 @@ func (p Picture) unfold(depth, most int) (fig figure, reached bool) {
 	add := func(t term.Term) int {
 		i, ok := shared[t]
 		if !ok {
-			i, fig = len(fig), append(fig, node{term: t, kind: stub})
+			i = len(fig)
+			fig = append(fig, node{term: t, kind: stub})
 			if s.IsSymbol(t) {
 				fig[i].kind = symbol
 			}
@@ -59,11 +60,13 @@ func (p Picture) unfold(depth, most int) (fig figure, reached bool) {
 				after += 2
 			}
 		}
-		if reached = after <= most; !reached {
+		reached = after <= most
+		if !reached {
 			break
 		}
 		for ; start < end; start++ {
-			if fun, arg := s.Parts(fig[start].term); fun != term.None {
+			fun, arg := s.Parts(fig[start].term)
+			if fun != term.None {
 				f, a := add(fun), add(arg)
 				fig[start].kind, fig[start].fun, fig[start].arg = application, f, a
 			}
@@ -115,11 +118,12 @@ func (p Picture) annotate(fig figure) {
 	var logs []float64
 	names := map[term.Term]string{}
 	for i := range fig {
-		switch n := &fig[i]; {
+		n := &fig[i]
+		switch {
 		case n.kind == symbol:
 			sym := s.Symbol(n.term)
 			if _, ok := names[n.term]; !ok {
-				names[n.term] = p.name(sym)
+				names[n.term] = name(sym, p.Spell)
 			}
 			n.label, n.fill = names[n.term], fill(sym)
 		case n.kind == stub && s.Size(n.term) != term.Huge:
@@ -146,10 +150,11 @@ func (p Picture) annotate(fig figure) {
 	}
 }
 
-func (p Picture) name(sym term.Symbol) string {
+// name returns the label of a symbol. Spell may be nil.
+func name(sym term.Symbol, spell func(term.Symbol) string) string {
 	const columns = 60
-	if p.Spell != nil {
-		return label.Shorten(p.Spell(sym), columns)
+	if spell != nil {
+		return label.Shorten(spell(sym), columns)
 	}
 	return label.Shorten(sym.Name, columns)
 }
@@ -163,7 +168,8 @@ func (p Picture) logSizes() []float64 {
 		if p.Meter.Tick() != nil {
 			break
 		}
-		if fun, arg := s.Parts(t); fun != term.None {
+		fun, arg := s.Parts(t)
+		if fun != term.None {
 			big, small := max(logs[fun], logs[arg]), min(logs[fun], logs[arg])
 			logs[t] = big + math.Log10(1+math.Exp((small-big)*math.Ln10))
 		}
@@ -179,7 +185,8 @@ func (p Picture) findInTree(fig figure) {
 		return
 	}
 	for n.kind == application && n.term != p.Redex.Term {
-		if left := p.Store.Size(fig[n.fun].term); offset < left {
+		left := p.Store.Size(fig[n.fun].term)
+		if offset < left {
 			n = &fig[n.fun]
 		} else {
 			n, offset = &fig[n.arg], offset-left
@@ -206,4 +213,27 @@ func (p Picture) findInDAG(fig figure) {
 			fig[i].redex, fig[i].head = true, true
 		}
 	}
+}
+
+// locate returns the node of a tree that is at each place, or -1 for a place
+// that a stub hides.
+func (fig figure) locate(s *term.Store, places []term.Place) []int {
+	offsets := make([]uint64, len(fig))
+	nodes := make(map[term.Place]int, len(fig))
+	for i, n := range fig {
+		nodes[term.Place{Term: n.term, Offset: offsets[i]}] = i
+		if n.kind == application {
+			offsets[n.fun] = offsets[i]
+			offsets[n.arg] = term.AddSizes(offsets[i], s.Size(fig[n.fun].term))
+		}
+	}
+	found := make([]int, len(places))
+	for i, place := range places {
+		node, ok := nodes[place]
+		if !ok {
+			node = -1
+		}
+		found[i] = node
+	}
+	return found
 }

@@ -9,9 +9,9 @@ import (
 
 // A layering draws a DAG in the manner of Sugiyama. Each link joins one row
 // to the next, and an edge that passes rows runs down a lane of cells kept
-// free for it. The edges that lead to a node from one side share a lane.
+// free for it.
 type layering struct {
-	cells []cell  // the figure's nodes, then the lanes
+	cells []cell  // the nodes, then the lanes
 	rows  [][]int // the cells of each row, from left to right
 }
 
@@ -41,25 +41,49 @@ const (
 	laneReach = 4
 )
 
-// newLayering gives each node a row and each long edge a lane. It reports
-// false if the lanes would take too many cells.
-func newLayering(fig figure, reach []int) (*layering, bool) {
+// newLayering puts each node in its row, given half its width.
+func newLayering(rows, reach []int) *layering {
 	l := &layering{}
-	add := func(row, reach int) int {
-		for len(l.rows) <= row {
-			l.rows = append(l.rows, nil)
-		}
-		l.cells = append(l.cells, cell{row: row, place: len(l.rows[row]), reach: reach})
-		l.rows[row] = append(l.rows[row], len(l.cells)-1)
-		return len(l.cells) - 1
+	for i, row := range rows {
+		l.add(row, reach[i])
 	}
-	join := func(from, to int, s, port side) {
-		l.cells[from].down = append(l.cells[from].down, link{to, s, port})
-		l.cells[to].up = append(l.cells[to].up, link{from, s, port})
+	return l
+}
+
+// add returns a new cell, at the right end of its row.
+func (l *layering) add(row, reach int) int {
+	for len(l.rows) <= row {
+		l.rows = append(l.rows, nil)
 	}
-	for i, row := range fig.layers() {
-		add(row, reach[i])
+	l.cells = append(l.cells, cell{row: row, place: len(l.rows[row]), reach: reach})
+	l.rows[row] = append(l.rows[row], len(l.cells)-1)
+	return len(l.cells) - 1
+}
+
+func (l *layering) join(upper, lower int, s, port side) {
+	l.cells[upper].down = append(l.cells[upper].down, link{lower, s, port})
+	l.cells[lower].up = append(l.cells[lower].up, link{upper, s, port})
+}
+
+// route joins two nodes by a lane of their own, and returns the cells on the
+// way, from upper to lower.
+func (l *layering) route(upper, lower int) []int {
+	cells := []int{upper}
+	for row := l.cells[upper].row + 1; row < l.cells[lower].row; row++ {
+		cells = append(cells, l.add(row, laneReach))
 	}
+	cells = append(cells, lower)
+	for i := range cells[1:] {
+		l.join(cells[i], cells[i+1], 0, 0)
+	}
+	return cells
+}
+
+// layerFigure gives each node a row and each long edge a lane. The edges that
+// lead to a node from one side share a lane. It reports false if the lanes
+// would take too many cells.
+func layerFigure(fig figure, reach []int) (*layering, bool) {
+	l := newLayering(fig.layers(), reach)
 	lanes := map[link][]int{} // from a node upward
 	for i, n := range fig {
 		if n.kind != application {
@@ -71,12 +95,12 @@ func newLayering(fig figure, reach []int) (*layering, bool) {
 				lane = []int{edge.cell}
 			}
 			for len(lane) < bottom-l.cells[i].row {
-				top := add(bottom-len(lane), laneReach)
-				join(top, lane[len(lane)-1], edge.side, 0)
+				top := l.add(bottom-len(lane), laneReach)
+				l.join(top, lane[len(lane)-1], edge.side, 0)
 				lane = append(lane, top)
 			}
 			lanes[edge] = lane
-			join(i, lane[bottom-l.cells[i].row-1], edge.side, edge.side)
+			l.join(i, lane[bottom-l.cells[i].row-1], edge.side, edge.side)
 		}
 		if len(l.cells) > maxCells {
 			return nil, false
@@ -113,8 +137,9 @@ func (l *layering) untangle() {
 		for pass := range min(sweep, 3) {
 			l.transpose(pass == 0)
 		}
-		if n := l.crossings(); n < fewest {
-			fewest, best = n, nil
+		crossings := l.crossings()
+		if crossings < fewest {
+			fewest, best = crossings, nil
 			for _, row := range l.rows {
 				best = append(best, slices.Clone(row))
 			}
@@ -164,7 +189,7 @@ func (l *layering) transpose(ties bool) {
 	for _, row := range l.rows {
 		for place := 1; place < len(row); place++ {
 			a, b := &l.cells[row[place-1]], &l.cells[row[place]]
-			if len(a.up)*len(b.up) > 1000 { // too dear, and past helping
+			if len(a.up)*len(b.up) > 1000 { // too costly, and unlikely to help
 				continue
 			}
 			var pairs [3]int // of links: those that a swap crosses, leaves, and uncrosses
@@ -178,7 +203,8 @@ func (l *layering) transpose(ties bool) {
 					pairs[1+cmp.Compare(l.cells[p.cell].place, l.cells[q.cell].place)]++
 				}
 			}
-			if lost, saved := pairs[0], pairs[2]; saved > lost || ties && saved == lost && saved > 0 {
+			lost, saved := pairs[0], pairs[2]
+			if saved > lost || ties && saved == lost && saved > 0 {
 				row[place-1], row[place], a.place, b.place = row[place], row[place-1], place, place-1
 			}
 		}

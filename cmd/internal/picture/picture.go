@@ -1,4 +1,5 @@
-// Package picture draws terms as trees and DAGs, in text, SVG or DOT.
+// Package picture draws terms as trees and DAGs, and their reduction graphs, in
+// text, SVG, DOT or TikZ.
 package picture
 
 import (
@@ -19,9 +20,10 @@ const (
 	Text Format = iota
 	SVG
 	DOT
+	TikZ
 )
 
-func formatNames() []string { return []string{Text: "text", SVG: "svg", DOT: "dot"} }
+func formatNames() []string { return []string{Text: "text", SVG: "svg", DOT: "dot", TikZ: "tikz"} }
 
 func (f Format) String() string { return formatNames()[f] }
 
@@ -36,6 +38,10 @@ type Picture struct {
 	Store *term.Store
 	Term  term.Term
 	Redex term.Place // is highlighted, unless it is nowhere
+	// Choices are redexes that a reader may click, in the SVG of a tree. Each
+	// that is in view gets a band from its root to its head, which is a path of
+	// class "redex" whose data-redex attribute is its index here.
+	Choices []term.Place
 
 	// DAG draws each distinct subterm once. Only the combinators of skiff and
 	// its libraries repeat, since edges to one S would cross everything.
@@ -68,7 +74,8 @@ func (p Picture) Write(w io.Writer, f Format) error {
 		depth = math.MaxInt
 	}
 	var out bytes.Buffer
-	if fig, reached := p.unfold(depth, maxNodes); !reached || !p.render(&out, fig, f) {
+	fig, reached := p.unfold(depth, maxNodes)
+	if !reached || !p.render(&out, fig, f) {
 		if p.Depth != 0 {
 			return fmt.Errorf("too much to draw at depth %d: choose a smaller depth, or none", p.Depth)
 		}
@@ -87,10 +94,22 @@ func (p Picture) Write(w io.Writer, f Format) error {
 func (p Picture) render(out *bytes.Buffer, fig figure, f Format) bool {
 	p.annotate(fig)
 	switch f {
-	case SVG:
-		return writeSVG(out, fig, p.DAG)
+	case Text:
+		return writeText(out, fig, p.Mark)
 	case DOT:
 		return writeDOT(out, fig, p.DAG)
 	}
-	return writeText(out, fig, p.Mark)
+	sc, ok := newScene(fig, p.DAG)
+	if !ok {
+		return false
+	}
+	if f == TikZ {
+		return sc.writeTikZ(out)
+	}
+	var choices []int
+	if len(p.Choices) > 0 && !p.DAG {
+		choices = fig.locate(p.Store, p.Choices)
+	}
+	sc.writeSVG(out, choices)
+	return true
 }

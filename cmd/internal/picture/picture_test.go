@@ -1,9 +1,11 @@
 package picture
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"math/rand/v2"
 	"os"
 	"regexp"
@@ -14,6 +16,7 @@ import (
 	"skiff/cmd/internal/label"
 	"skiff/cmd/internal/svgtest"
 	"skiff/term"
+	"skiff/term/limit"
 	"skiff/term/termtest"
 )
 
@@ -37,7 +40,7 @@ func ExamplePicture() {
 	//      ┗━ x
 }
 
-func written(t testing.TB, p Picture, f Format) string {
+func written(t testing.TB, p interface{ Write(io.Writer, Format) error }, f Format) string {
 	t.Helper()
 	var out strings.Builder
 	if err := p.Write(&out, f); err != nil {
@@ -57,12 +60,15 @@ func randomPictures(check func(Picture)) {
 	}
 }
 
+func viewBox(svg svgtest.Element) svgtest.Box {
+	var left, top, width, height float64
+	fmt.Sscan(svg.Attr["viewBox"], &left, &top, &width, &height)
+	return svgtest.Box{Left: left, Top: top, Right: left + width, Bottom: top + height}
+}
+
 func TestNothingOverlapsOrClips(t *testing.T) {
 	randomPictures(func(p Picture) {
 		elements, _ := svgtest.Parse(t, written(t, p, SVG))
-		var page svgtest.Box
-		fmt.Sscan(elements[0].Attr["viewBox"], &page.Left, &page.Top, &page.Right, &page.Bottom)
-		page.Right, page.Bottom = page.Left+page.Right, page.Top+page.Bottom
 		var shapes []svgtest.Box
 		for _, e := range elements {
 			switch x, y := e.Number("x"), e.Number("y"); e.Name {
@@ -87,7 +93,7 @@ func TestNothingOverlapsOrClips(t *testing.T) {
 				}
 			}
 		}
-		svgtest.CheckBoxes(t, page, shapes)
+		svgtest.CheckBoxes(t, viewBox(elements[0]), shapes)
 	})
 }
 
@@ -170,7 +176,7 @@ func TestTidyAgainstModel(t *testing.T) {
 func TestCrossings(t *testing.T) {
 	randomPictures(func(p Picture) {
 		fig, _ := p.unfold(100, maxNodes)
-		l, _ := newLayering(fig, make([]int, len(fig)))
+		l, _ := layerFigure(fig, make([]int, len(fig)))
 		before := l.crossings()
 		l.untangle()
 		want := 0
@@ -234,6 +240,45 @@ func TestRedexIsOneOccurrence(t *testing.T) {
 	}
 }
 
+func TestChoicesEndAtTheirHeads(t *testing.T) {
+	s := term.NewStore()
+	inner := s.Apply(term.I, term.X)
+	whole := s.ApplyAll(term.K, inner, s.Apply(term.X, inner))
+	p := Picture{Store: s, Term: whole, Choices: []term.Place{{Term: whole}, {Term: inner, Offset: 1}, {Term: inner, Offset: 4}}}
+	for depth, want := range map[int]string{0: "0:K 1:I 2:I", 1: "0:3"} {
+		p.Depth = depth
+		elements, _ := svgtest.Parse(t, written(t, p, SVG))
+		var got []string
+		for _, band := range elements {
+			if band.Attr["class"] != "redex" {
+				continue
+			}
+			var x, y float64
+			path := band.Attr["d"]
+			fmt.Sscanf(path[strings.LastIndex(path, "M"):], "M%f %fL", &x, &y)
+			for _, e := range elements {
+				if e.Name == "text" && math.Hypot(e.Number("x")-x, e.Number("y")-y) < radius {
+					got = append(got, band.Attr["data-redex"]+":"+e.Text)
+				}
+			}
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("depth %d: got %v, want %s", depth, got, want)
+		}
+	}
+}
+
+func TestTheMeterStopsAPicture(t *testing.T) {
+	s := term.NewStore()
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	var out strings.Builder
+	p := Picture{Store: s, Term: termtest.Shape(s, "left", 100_000), Meter: limit.Set{}.Meter(ctx, nil)}
+	if err := p.Write(&out, SVG); err != context.Canceled || out.Len() > 0 {
+		t.Errorf("wrote %d bytes: %v", out.Len(), err)
+	}
+}
+
 func TestNamesStayText(t *testing.T) {
 	for name, want := range map[string][2]string{ // as shown, and as a DOT string
 		`<b>&amp;"'`:     {`<b>&amp;"'`, `"<b>&amp;amp;\"'"`},
@@ -275,7 +320,7 @@ func TestBigTerms(t *testing.T) {
 	}
 	for _, shape := range []string{"left", "right"} {
 		deep := termtest.Shape(s, shape, 1_000_000)
-		for _, f := range []Format{Text, SVG, DOT} {
+		for _, f := range []Format{Text, SVG, DOT, TikZ} {
 			for _, dag := range []bool{false, true} {
 				if got := written(t, Picture{Store: s, Term: deep, DAG: dag}, f); !strings.Contains(got, "999,988") {
 					t.Errorf("%s, %v: no stub of the right size in\n%s", shape, f, got)
@@ -296,7 +341,7 @@ func (fullDisk) Write([]byte) (int, error) { return 0, io.ErrShortWrite }
 
 func TestFormats(t *testing.T) {
 	var f Format
-	for _, name := range []string{"dot", "svg", "text"} {
+	for _, name := range []string{"dot", "svg", "tikz", "text"} {
 		if err := f.Set(name); err != nil || f.String() != name {
 			t.Errorf("%s: got %v, %v", name, f, err)
 		}

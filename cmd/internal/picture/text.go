@@ -111,7 +111,8 @@ func (t typist) outline() bool {
 		}
 		cited := n.uses > 1 && n.kind != symbol && it.nesting > 0
 		if cited {
-			if text = tags[it.node]; text == "" {
+			text = tags[it.node]
+			if text == "" {
 				text = "#" + strconv.Itoa(len(tags)+1)
 				tags[it.node] = text
 				queue = append(queue, item{it.node, 0, text + " = ", strings.Repeat(" ", len(text+" = "))})
