@@ -37,7 +37,8 @@ func (r *rewriter) parts(t term.Place) (left, right term.Place) {
 		return left, right
 	}
 	right = term.Place{Term: arg, Offset: t.Offset + r.store.Size(fun)}
-	if _, _, isLambda := r.store.AsLambda(t.Term); isLambda {
+	_, _, isLambda := r.store.AsLambda(t.Term)
+	if isLambda {
 		return left, right
 	}
 	return term.Place{Term: fun, Offset: t.Offset}, right

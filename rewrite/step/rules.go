@@ -31,7 +31,8 @@ func (c *ruleCache) find(sym term.Symbol) *rule {
 	if c.known == nil || c.version != c.table.Version() {
 		c.known, c.version = map[term.Symbol]*rule{}, c.table.Version()
 	}
-	if known := c.known[sym]; known != nil {
+	known := c.known[sym]
+	if known != nil {
 		return known
 	}
 	found, ok := c.table.Rule(sym)

@@ -47,7 +47,8 @@ func (c *Checker) eachGroup(t term.Term, define func([]definition) error) error 
 		if c.hasScheme(name) {
 			continue
 		}
-		if index, met := indexes[name]; met {
+		index, met := indexes[name]
+		if met {
 			for starts[len(starts)-1] > index {
 				starts = starts[:len(starts)-1]
 			}

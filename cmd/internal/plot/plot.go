@@ -143,7 +143,8 @@ func (s *sheet) legend() {
 	x := left + width
 	for i, series := range s.chart.Series[:min(len(s.chart.Series), len(palette())+1)] {
 		name := series.Name
-		if more := len(s.chart.Series) - i; i == len(palette()) && more > 1 {
+		more := len(s.chart.Series) - i
+		if i == len(palette()) && more > 1 {
 			name = label.Count(uint64(more)) + " more"
 		}
 		if name == "" {
@@ -173,7 +174,8 @@ func (s *sheet) valueAxis(axis *plot.Axis, length vg.Length) scale {
 	}
 	setTicks(axis, sc.ticks(most, whole))
 	axis.Label.Text = sc.String()
-	if sty, suffix := axis.Label.TextStyle, " ("+sc.String()+")"; s.chart.YLabel != "" {
+	sty, suffix := axis.Label.TextStyle, " ("+sc.String()+")"
+	if s.chart.YLabel != "" {
 		axis.Label.Text = s.fit(s.chart.YLabel, sty, length-sty.Width(suffix)) + suffix
 	}
 	if sc == iterated && most > tallestSpelt {
@@ -195,7 +197,8 @@ func spaceLabels(axis *plot.Axis, length vg.Length) {
 	}
 	free := vg.Length(math.Inf(-1))
 	for i, t := range ticks {
-		if at := length * vg.Length(axis.Norm(t.Value)); at < free {
+		at := length * vg.Length(axis.Norm(t.Value))
+		if at < free {
 			ticks[i].Label = ""
 		} else {
 			free = at + widest + 4

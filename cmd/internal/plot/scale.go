@@ -29,7 +29,8 @@ func (v value) log() float64 {
 	if v.Height == 0 {
 		return math.Log10(v.Top)
 	}
-	if v = (value{v.Height - 1, v.Top}).lowest(); v.Height == 0 {
+	v = (value{v.Height - 1, v.Top}).lowest()
+	if v.Height == 0 {
 		return v.Top
 	}
 	return math.Inf(1)
@@ -38,7 +39,8 @@ func (v value) log() float64 {
 // slog returns the super-logarithm of v: 0 for 1, 1 for 10, 2 for 10^10, 3 for
 // 10^10^10, and in between, the last logarithm that it takes to get under 1.
 func (v value) slog() float64 {
-	if v = v.lowest(); v.Top < 1 {
+	v = v.lowest()
+	if v.Top < 1 {
 		return v.Top - 1
 	}
 	for v.Top >= 1 {
@@ -49,7 +51,8 @@ func (v value) slog() float64 {
 
 // String writes v briefly, with ^ before each superscript.
 func (v value) String() string {
-	switch v = v.lowest(); {
+	v = v.lowest()
+	switch {
 	case v.Height == 0 && v.Top < 1e7:
 		return number(math.Round(v.Top*1000) / 1000)
 	case v.log() < 1e7:
