@@ -56,7 +56,10 @@ type expander struct {
 }
 
 func (x *expander) expand(t term.Term, a Abstraction) (term.Term, error) {
-	t, err := x.compile(t, a, func(t term.Term) bool { return x.s.Symbol(t).Home == term.Builtin })
+	var err error
+	if !x.isBuiltIn(t) {
+		t, err = x.compile(t, a, func(t term.Term) bool { return x.s.Symbol(t).Home == term.Builtin })
+	}
 	if err != nil || x.basis.letters == "" {
 		return t, err
 	}
@@ -71,6 +74,16 @@ func (x *expander) expand(t term.Term, a Abstraction) (term.Term, error) {
 		return term.None, err
 	}
 	return t, x.basis.check(t)
+}
+
+// isBuiltIn reports whether all the symbols of t are, so it has no name or lambda to compile.
+func (x *expander) isBuiltIn(t term.Term) bool {
+	for part := range x.s.Nodes(t) {
+		if x.s.IsSymbol(part) && x.s.Symbol(part).Home != term.Builtin {
+			return false
+		}
+	}
+	return true
 }
 
 // compile turns the names in t that do not stay, and its lambdas, into combinators.

@@ -14,6 +14,7 @@ import (
 type Compiler struct {
 	store *term.Store
 	meter *limit.Meter
+	ticks int    // since the meter last heard
 	notes []note // by Term
 	bytes int64  // of the compiler's own lists and maps
 	told  int64  // as many of those as the meter has heard of
@@ -23,7 +24,6 @@ type Compiler struct {
 	sharing bool // whether shared parts are compiled once
 	err     error
 	added   int64 // the combinators put in so far, which bound the result from below
-	most    int64 // the bound on added
 	cells   []cell
 	spare   uint32 // the first of a list of spare cells, linked by fun.ref
 	tasks   []task
@@ -65,8 +65,9 @@ type translation struct {
 }
 
 const (
-	treeFactor    = 8  // a tree of up to this many times its graph is quickest to compile as a tree
-	minShared     = 64 // a smaller part is quicker to compile again than to look up
+	treeFactor    = 8    // a tree of up to this many times its graph is quickest to compile as a tree
+	minShared     = 64   // a smaller part is quicker to compile again than to look up
+	tickBatch     = 1024 // a call to the meter would cost as much as a unit of work
 	mapEntryBytes = 48
 )
 
@@ -96,7 +97,7 @@ func (c *Compiler) Compile(t term.Term, scheme Scheme) (term.Term, error) {
 
 func (c *Compiler) start(scheme Scheme) {
 	c.scheme, c.err = scheme, nil
-	c.added, c.most = 0, int64(min(c.meter.Limits().Output-1, 1<<62)+1) // no limit wraps round to a vast one
+	c.added = 0
 	c.cells, c.spare = append(c.cells[:0], cell{}), 0
 	c.tasks, c.path, c.binders = c.tasks[:0], c.path[:0], append(c.binders[:0], binder{lowest: math.MaxUint32})
 	c.bytes -= mapEntryBytes * int64(len(c.translated)+len(c.abstracted))
@@ -231,13 +232,21 @@ func (c *Compiler) recall(t term.Term) (code, bool) {
 
 // tick counts a unit of work, and reports whether the limits allow more.
 func (c *Compiler) tick() bool {
-	if c.err == nil {
-		c.err = c.meter.Tick()
-	}
-	if c.added > c.most {
-		c.err = c.meter.Limits().Fits(uint64(c.added))
+	c.ticks++
+	if c.ticks == tickBatch {
+		c.spend()
 	}
 	return c.err == nil
+}
+
+func (c *Compiler) spend() {
+	c.ticks = 0
+	if c.err == nil {
+		c.err = c.meter.Spend(tickBatch)
+	}
+	if c.err == nil {
+		c.err = c.meter.Limits().Fits(uint64(max(c.added, 0)))
+	}
 }
 
 // reserve counts more of the compiler's own memory, and tells the meter

@@ -15,18 +15,18 @@ func Recursive(s *term.Store, y term.Term, names, values []term.Term) []term.Ter
 	for i, name := range names {
 		place[name] = i
 	}
-	tied := s.Replace(pairs(s, values), func(sym term.Term) term.Term {
+	whole := values[0]
+	if len(values) > 1 {
+		whole = pairs(s, Unused(s, "pick", values...), values)
+	}
+	inner := leaves(s, self, len(names), nil)
+	tied := s.Replace(whole, func(sym term.Term) term.Term {
 		if i, ok := place[sym]; ok {
-			return member(s, self, i, len(names))
+			return inner[i]
 		}
 		return sym
 	})
-	whole := s.Apply(y, s.Lambda(self, tied))
-	solutions := make([]term.Term, len(names))
-	for i := range solutions {
-		solutions[i] = member(s, whole, i, len(names))
-	}
-	return solutions
+	return leaves(s, s.Apply(y, s.Lambda(self, tied)), len(names), nil)
 }
 
 // selfFor returns the variable for the fixed point. A lone equation's has its name, if it can.
@@ -44,34 +44,22 @@ func selfFor(s *term.Store, names, values []term.Term) term.Term {
 	return self
 }
 
-// pairs returns a balanced tree of pairs with values as its leaves.
-func pairs(s *term.Store, values []term.Term) term.Term {
+// pairs returns a balanced tree of pairs, λv. v left right, with values as its
+// leaves. It recurses only to the logarithm of their number.
+func pairs(s *term.Store, v term.Term, values []term.Term) term.Term {
 	if len(values) == 1 {
 		return values[0]
 	}
-	pick := Unused(s, "pick", values...)
-	var tree func(values []term.Term) term.Term // recurses only to the logarithm of their number
-	tree = func(values []term.Term) term.Term {
-		if len(values) == 1 {
-			return values[0]
-		}
-		half := len(values) / 2
-		return s.Lambda(pick, s.ApplyAll(pick, tree(values[:half]), tree(values[half:])))
-	}
-	return tree(values)
+	half := len(values) / 2
+	return s.Lambda(v, s.ApplyAll(v, pairs(s, v, values[:half]), pairs(s, v, values[half:])))
 }
 
-// member selects leaf i from a tree of n that pairs made.
-func member(s *term.Store, tree term.Term, i, n int) term.Term {
-	for n > 1 {
-		a, b := Variable(s, "a"), Variable(s, "b")
-		half, chosen := n/2, a
-		if i < half {
-			n = half
-		} else {
-			i, n, chosen = i-half, n-half, b
-		}
-		tree = s.Apply(tree, s.Lambda(a, s.Lambda(b, chosen)))
+// leaves appends the terms that select each of the n leaves of such a tree.
+func leaves(s *term.Store, tree term.Term, n int, list []term.Term) []term.Term {
+	if n == 1 {
+		return append(list, tree)
 	}
-	return tree
+	a, b := Variable(s, "a"), Variable(s, "b")
+	list = leaves(s, s.Apply(tree, s.Lambda(a, s.Lambda(b, a))), n/2, list)
+	return leaves(s, s.Apply(tree, s.Lambda(a, s.Lambda(b, b))), n-n/2, list)
 }
