@@ -41,9 +41,12 @@ func NewEnv() *Env {
 		defs:   map[string]*definition{},
 		users:  map[string]userList{},
 		splits: map[string]int{},
-		outer:  map[string]term.Home{},
+		outer:  make(map[string]term.Home, len(builtins().public)),
 	}
-	e.open(builtins())
+	for _, name := range builtins().public {
+		e.outer[name] = term.Builtin
+	}
+	e.longest = builtins().longest
 	return e
 }
 

@@ -56,34 +56,34 @@ type expander struct {
 }
 
 func (x *expander) expand(t term.Term, a Abstraction) (term.Term, error) {
-	var err error
-	if !x.isBuiltIn(t) {
+	spelt, whole, err := x.spell(t)
+	if err == nil && !whole {
 		t, err = x.compile(t, a, func(t term.Term) bool { return x.s.Symbol(t).Home == term.Builtin })
-	}
-	if err != nil || x.basis.letters == "" {
-		return t, err
-	}
-	t = x.s.Replace(t, func(leaf term.Term) term.Term {
-		if x.s.Symbol(leaf).Home == term.Builtin && !isLetter(leaf) && err == nil {
-			leaf, err = x.builtin(leaf)
-			return leaf
+		if err == nil {
+			spelt, _, err = x.spell(t)
 		}
-		return x.letter(leaf)
-	})
+	}
 	if err != nil {
 		return term.None, err
 	}
-	return t, x.basis.check(t)
+	return spelt, x.basis.check(spelt)
 }
 
-// isBuiltIn reports whether all the symbols of t are, so it has no name or lambda to compile.
-func (x *expander) isBuiltIn(t term.Term) bool {
-	for part := range x.s.Nodes(t) {
-		if x.s.IsSymbol(part) && x.s.Symbol(part).Home != term.Builtin {
-			return false
+// spell writes the built-ins of t in the basis, and reports whether that was all of t.
+func (x *expander) spell(t term.Term) (spelt term.Term, whole bool, err error) {
+	whole = true
+	spelt = x.s.Replace(t, func(leaf term.Term) term.Term {
+		switch {
+		case isLetter(leaf):
+			return x.basis.letter(leaf)
+		case x.s.Symbol(leaf).Home != term.Builtin:
+			whole = false
+		case x.basis.letters != "" && err == nil:
+			leaf, err = x.builtin(leaf)
 		}
-	}
-	return true
+		return leaf
+	})
+	return spelt, whole, err
 }
 
 // compile turns the names in t that do not stay, and its lambdas, into combinators.
@@ -105,12 +105,10 @@ func (x *expander) builtin(t term.Term) (term.Term, error) {
 	if err != nil {
 		return t, err
 	}
-	return x.s.Replace(compiled, x.letter), nil
-}
-
-func (x *expander) letter(t term.Term) term.Term {
-	if isLetter(t) {
-		return x.basis.letter(t)
-	}
-	return t
+	return x.s.Replace(compiled, func(leaf term.Term) term.Term {
+		if isLetter(leaf) {
+			return x.basis.letter(leaf)
+		}
+		return leaf
+	}), nil
 }

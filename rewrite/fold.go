@@ -35,7 +35,6 @@ type folder struct {
 	s     *term.Store
 	env   *Env
 	table *foldTable
-	tried map[term.Term]term.Term // the name that each small part acts as, or None
 }
 
 // A foldedPart is a subterm, and what folding has made of it.
@@ -49,7 +48,7 @@ type foldedPart struct {
 func (f *folder) leaf(t term.Term) foldedPart {
 	sym := f.s.Symbol(t)
 	builtin := sym.Home == term.Builtin && t != term.X
-	return foldedPart{t, t, f.table.symbols[sym], builtin, t != term.X && f.env.Has(sym)}
+	return foldedPart{t, t, f.table.symbols[sym], builtin, builtin || sym.Home != term.Builtin && f.env.Has(sym)}
 }
 
 func (f *folder) apply(t term.Term, fun, arg foldedPart) foldedPart {
@@ -77,18 +76,12 @@ func (f *folder) value(part foldedPart) term.Term {
 	if !part.closed || f.s.IsSymbol(t) || f.s.Size(t) > maxActing || f.ctx.Err() != nil {
 		return part.folded
 	}
-	name, ok := f.tried[t]
+	name, ok := f.table.acts[part.number]
 	if !ok {
-		if sym, ok := f.table.actingAs(f.ctx, f.s.Freeze(t)); ok {
-			name = f.s.Intern(sym)
-		}
-		if f.tried == nil {
-			f.tried = map[term.Term]term.Term{}
-		}
-		f.tried[t] = name
+		name, _ = f.table.actingAs(f.ctx, f.s.Freeze(t))
 	}
-	if name == term.None {
+	if name == (term.Symbol{}) {
 		return part.folded
 	}
-	return name
+	return f.s.Intern(name)
 }

@@ -26,6 +26,7 @@ const (
 type foldTable struct {
 	env     *Env
 	version uint64
+	pending []string // the plain names yet to be entered, to bring it to that version
 	reducer *Reducer // has a store of its own, so a name's allowance is apart from the term in hand
 
 	parts   uint32
@@ -34,10 +35,11 @@ type foldTable struct {
 
 	byNormalForm map[uint32]*candidates
 	byBehaviour  map[uint32]*candidates
-	untried      []candidate          // those that byBehaviour lacks, until it is next needed
-	current      map[string]foldEntry // by plain name
-	cost         int                  // the parts of the current entries
-	waste        int                  // the parts of those that are out of date
+	untried      []candidate            // those that byBehaviour lacks, until it is next needed
+	acts         map[uint32]term.Symbol // the answers of actingAs, by the number of its term; the zero Symbol for none
+	current      map[string]foldEntry   // by plain name
+	cost         int                    // the parts of the current entries
+	waste        int                    // the other parts
 }
 
 // A foldEntry says when a name was last indexed, and how many parts that took.
@@ -69,34 +71,36 @@ func (c *candidates) Pop() any {
 
 func (table *foldTable) bytes() int64 { return 64*int64(table.parts) + 256*int64(len(table.current)) }
 
-// update brings the table up to date, and looks only at the names that may have changed.
+// update brings the table up to date, and looks only at the names that may
+// have changed. If it is stopped, the next call goes on from there.
 func (table *foldTable) update(ctx context.Context, meter *limit.Meter, env *Env) error {
-	if table.env == env && table.version == env.version {
-		return nil
+	usable := table.env == env && table.waste <= table.cost+1<<16
+	if usable && table.version != env.version {
+		var names []string
+		names, usable = env.Affected(table.version)
+		table.pending, table.acts = append(table.pending, names...), nil
 	}
-	names, ok := []string(nil), table.env == env && table.waste <= table.cost+1<<16
-	if ok {
-		names, ok = env.Affected(table.version)
-	}
-	if !ok {
+	if !usable {
 		table.reset(env)
-		names = slices.Collect(env.Names())
+		table.pending = slices.Collect(env.Names())
 	}
-	for _, name := range names {
-		table.enter(ctx, name)
+	table.version = env.version
+	for ; len(table.pending) > 0; table.pending = table.pending[1:] {
+		table.enter(ctx, table.pending[0])
 		if err := meter.Poll(); err != nil {
-			table.env = nil
 			return err
 		}
 	}
-	table.version = env.version
 	return nil
 }
 
 func (table *foldTable) reset(env *Env) {
+	if table.env != env {
+		table.reducer = NewReducer(env, term.NewStore())
+	}
 	*table = foldTable{
 		env:          env,
-		reducer:      NewReducer(env, term.NewStore()),
+		reducer:      table.reducer,
 		symbols:      map[term.Symbol]uint32{},
 		apps:         map[[2]uint32]uint32{},
 		byNormalForm: map[uint32]*candidates{},
@@ -171,31 +175,48 @@ func (table *foldTable) isCurrent(c candidate) bool {
 }
 
 // actingAs returns the best name that is extensionally equal to a term.
-func (table *foldTable) actingAs(ctx context.Context, t term.Template) (term.Symbol, bool) {
+func (table *foldTable) actingAs(ctx context.Context, frozen term.Template) (name term.Symbol, found bool) {
+	table.tryAll(ctx)
+	if len(table.byBehaviour) == 0 {
+		return name, false
+	}
 	s := table.reducer.store
+	s.Reset()
+	t := s.Thaw(frozen)
+	before := table.parts
+	number := table.number(t, true)
+	table.waste += int(table.parts - before)
+	if known, ok := table.acts[number]; ok {
+		return known, known != term.Symbol{}
+	}
+	if behaviour, ok := table.behaviour(ctx, t); ok {
+		name, found = table.best(table.byBehaviour, table.number(behaviour, false))
+	}
+	if table.acts == nil {
+		table.acts = map[uint32]term.Symbol{}
+	}
+	if ctx.Err() == nil {
+		table.acts[number] = name
+	}
+	return name, found
+}
+
+// tryAll completes byBehaviour, unless ctx ends.
+func (table *foldTable) tryAll(ctx context.Context) {
 	for ; len(table.untried) > 0; table.untried = table.untried[1:] {
-		c := table.untried[0]
+		c, s := table.untried[0], table.reducer.store
 		if !table.isCurrent(c) {
 			continue
 		}
 		s.Reset()
 		behaviour, ok := table.behaviour(ctx, s.Intern(c.symbol))
 		if ctx.Err() != nil {
-			return term.Symbol{}, false
+			return
 		}
 		if ok {
 			table.add(table.byBehaviour, behaviour, c)
 		}
 	}
-	if len(table.byBehaviour) == 0 {
-		return term.Symbol{}, false
-	}
-	s.Reset()
-	behaviour, ok := table.behaviour(ctx, s.Thaw(t))
-	if !ok {
-		return term.Symbol{}, false
-	}
-	return table.best(table.byBehaviour, table.number(behaviour, false))
 }
 
 func (table *foldTable) behaviour(ctx context.Context, t term.Term) (term.Term, bool) {

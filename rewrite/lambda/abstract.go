@@ -53,7 +53,7 @@ func (c *Compiler) clause(x, m code) (next code, done bool) {
 		}
 		c.postpone(remember, m)
 	}
-	fun, arg := c.parts(m)
+	fun, arg := c.cells[m.ref].fun, c.cells[m.ref].arg
 	// The result for a shared cell is remembered, so its other owners never
 	// need its parts, unless Tromp's clauses look ahead at them.
 	if !c.cells[m.ref].shared || c.scheme.Tromp {
@@ -78,7 +78,10 @@ func (c *Compiler) clause(x, m code) (next code, done bool) {
 }
 
 func (c *Compiler) postpone(kind taskKind, part code) {
-	c.tasks = append(grow(c, c.tasks), task{kind, part})
+	if len(c.tasks) == cap(c.tasks) {
+		c.tasks = double(c, c.tasks)
+	}
+	c.tasks = append(c.tasks, task{kind, part})
 }
 
 // resume does the latest task with the result r. It returns as clause does.

@@ -34,6 +34,9 @@ type Scheme struct {
 // substitution returns a code that acts as S f g.
 func (c *Compiler) substitution(f, g code) code {
 	by := &c.scheme
+	if by.M|by.SPrime|by.W == term.None {
+		return c.combinator(term.S, f, g)
+	}
 	if g == closed(term.I) && by.M != term.None && f == g {
 		return c.combinator(by.M)
 	}
