@@ -80,7 +80,7 @@ func (r *Reducer) readBack(ctx context.Context, t term.Term, taken func(name str
 	}
 	for outer := 0; ; {
 		symbols++
-		r.lookout.held = int64(3*24*cap(frames) + 96*len(variables)) // with room to grow, and to name the variables
+		r.supervisor.held = int64(3*24*cap(frames) + 96*len(variables)) // with room to grow, and to name the variables
 		spine, err := r.reduce(betaForm)
 		if err == nil {
 			err = r.Limits.Fits(symbols)

@@ -86,6 +86,7 @@ func (r *Reducer) race(ctx context.Context, a, b term.Term) (Answer, *Difference
 	if a == b {
 		return Equal, nil, nil
 	}
+	r.supervisor.needed = [2]term.Term{a, b}
 	r.machine.Split()
 	exact, err := r.newSearch(false)
 	if err != nil {
@@ -103,7 +104,7 @@ func (r *Reducer) race(ctx context.Context, a, b term.Term) (Answer, *Difference
 		} else {
 			err = loose.round()
 		}
-		r.lookout.held = exact.bytes() + loose.bytes()
+		r.supervisor.held = exact.bytes() + loose.bytes()
 		if err == nil {
 			answer, difference := loose.count(ctx, a, b)
 			if answer == Equal || answer == Different {
@@ -159,7 +160,7 @@ func (r *Reducer) soonReduces(a, b term.Term) bool {
 		r.system = step.Combinators(r.rules, r.store)
 	}
 	z := standardizer{store: r.store, system: r.system}
-	z.meter = limit.Set{Steps: 256, Memory: z.store.Bytes() + 1<<20}.Meter(r.lookout.ctx, z.bytes)
+	z.meter = limit.Set{Steps: 256, Memory: z.store.Bytes() + 1<<20}.Meter(r.supervisor.ctx, z.bytes)
 	reduces, _ := z.reduces(a, b) // an error is only the end of the search
 	return reduces
 }

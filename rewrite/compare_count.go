@@ -56,7 +56,7 @@ func (s *search) count(ctx context.Context, a, b term.Term) (Answer, *Difference
 		if r.start(ctx, t) != nil {
 			return Unknown, nil
 		}
-		r.lookout.held = s.reducer.bytes() - r.store.Bytes()
+		r.supervisor.held = s.reducer.bytes() - r.store.Bytes()
 		if r.machine.Count(graph.Counting{Symbol: c.symbol, Loose: true}, &lengths[i]) != nil {
 			return Unknown, nil
 		}

@@ -367,7 +367,7 @@ func (d *decoder) next() error {
 	if seq.pairs && left > 1 {
 		d.text = append(d.text, '(')
 	}
-	d.lookout.held = int64(cap(d.text) + 32*cap(d.open))
+	d.supervisor.held = int64(cap(d.text) + 32*cap(d.open))
 	return d.item(seq.written - 1)
 }
 

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"unsafe"
 
 	"skiff/rewrite/graph"
@@ -402,7 +403,7 @@ func (s *search) repeats(frontier term.Term) bool {
 
 // charge accounts for other work that took as long as so many pairs.
 func (s *search) charge(pairs uint64) {
-	s.reducer.lookout.visits += pairs
+	s.reducer.supervisor.visits += pairs
 	s.cost += pairs * visitCost
 }
 
@@ -423,6 +424,9 @@ func (s *search) settle(pair [2]term.Term, err error) bool {
 				err = proof
 			}
 		}
+	}
+	if pair[0] == term.None {
+		err = cmp.Or(r.proveHeadless(), err)
 	}
 	if err != graph.ErrPaused {
 		s.doubt = explain(err)

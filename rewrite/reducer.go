@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"skiff/rewrite/graph"
+	"skiff/rewrite/halt"
 	"skiff/rewrite/step"
 	"skiff/term"
 	"skiff/term/limit"
@@ -33,22 +34,24 @@ const (
 type Reducer struct {
 	Limits limit.Set // for each call
 
-	rules   term.Rules
-	store   *term.Store
-	meter   limit.Meter  // for the call in hand
-	held    func() int64 // Reducer.bytes, bound once
-	machine *graph.Machine
-	stepper *Stepper
-	system  step.System // the rules, if the call in hand has needed them so
-	lookout lookout
-	beta    *Reducer // for Beta, on rules that are compiled with no eta step
-	folds   foldTable
+	rules      term.Rules
+	store      *term.Store
+	meter      limit.Meter  // for the call in hand
+	held       func() int64 // Reducer.bytes, bound once
+	consultant func() error // Reducer.consult, likewise
+	machine    *graph.Machine
+	stepper    *Stepper
+	system     step.System // the rules, if the call in hand has needed them so
+	prover     *halt.Prover
+	supervisor supervisor
+	beta       *Reducer // for Beta, on rules that are compiled with no eta step
+	folds      foldTable
 }
 
 // NewReducer returns a reducer that has no limits.
 func NewReducer(rules term.Rules, s *term.Store) *Reducer {
-	r := &Reducer{rules: rules, store: s, machine: graph.New(rules), stepper: step.New(rules, s)}
-	r.held = r.bytes
+	r := &Reducer{rules: rules, store: s, machine: graph.New(rules), stepper: step.New(rules, s), prover: halt.NewProver(rules, s)}
+	r.held, r.consultant = r.bytes, r.consult
 	r.machine.Yield = r.watch
 	return r
 }
@@ -73,7 +76,7 @@ func (r *Reducer) EvalHead(ctx context.Context, t term.Term) (Result, error) {
 func (r *Reducer) eval(ctx context.Context, t term.Term, want goal) (result Result, err error) {
 	t, err = r.load(ctx, t)
 	if err == nil {
-		r.lookout.subject = t
+		r.supervisor.subject = t
 		_, err = r.reduce(want)
 	}
 	if err == nil {
@@ -86,7 +89,13 @@ func (r *Reducer) eval(ctx context.Context, t term.Term, want goal) (result Resu
 // Trace starts to reduce t by tree steps. The stepper is valid until the
 // reducer's next call.
 func (r *Reducer) Trace(ctx context.Context, t term.Term, strategy Strategy) *Stepper {
+	r.supervisor = supervisor{ctx: ctx, subject: t, goal: normalForm, due: firstLook}
+	if strategy == Head {
+		r.supervisor.goal = headForm
+	}
+	r.meter.Restart(ctx, r.Limits, nil) // the stepper counts its own steps
 	r.stepper.Start(ctx, t, strategy, r.Limits)
+	r.stepper.Consult(r.consultant)
 	return r.stepper
 }
 
@@ -109,7 +118,7 @@ func (r *Reducer) load(ctx context.Context, t term.Term) (term.Term, error) {
 
 // start leaves t alone on the machine's stack.
 func (r *Reducer) start(ctx context.Context, t term.Term) error {
-	r.lookout = lookout{ctx: ctx, due: firstLook, free: firstLook + 8*r.maxNodes(t)}
+	r.supervisor = supervisor{ctx: ctx, needed: [2]term.Term{t}, due: firstLook, freeVisits: firstLook + 8*r.maxNodes(t)}
 	r.system = nil
 	lim := r.Limits
 	lim.Output = 0 // a graph may stand for a tree of any size
@@ -122,7 +131,7 @@ func (r *Reducer) start(ctx context.Context, t term.Term) error {
 }
 
 // bytes returns the memory that the call in hand holds.
-func (r *Reducer) bytes() int64 { return r.machine.Bytes() + r.lookout.held }
+func (r *Reducer) bytes() int64 { return r.machine.Bytes() + r.supervisor.held }
 
 // maxNodes bounds the distinct parts of t, without a walk.
 func (r *Reducer) maxNodes(t term.Term) uint64 { return min(r.store.Size(t), uint64(t)) }

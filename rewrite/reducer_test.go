@@ -112,7 +112,7 @@ func TestEvalSurvivesItsPauses(t *testing.T) {
 }
 
 func TestEvalKeepsTheCallersWatch(t *testing.T) {
-	r, _, start := reducerFor(t, "SSS(SS)SS")
+	r, _, start := reducerFor(t, "9 9 9 f x")
 	enough := errors.New("enough")
 	r.Limits.Watch = func(steps uint64, bytes int64) error {
 		if steps > 100_000 && bytes > 0 {
@@ -126,7 +126,7 @@ func TestEvalKeepsTheCallersWatch(t *testing.T) {
 }
 
 func TestEvalLimits(t *testing.T) {
-	r, _, start := reducerFor(t, "SSS(SS)SS")
+	r, _, start := reducerFor(t, "9 9 9 f x")
 	r.Limits = limit.Set{Steps: 1000}
 	if result, err := r.Eval(t.Context(), start); !overLimit(err, limit.Steps) || result.Steps != 1000 {
 		t.Errorf("after %d steps: %v", result.Steps, err)

@@ -1,0 +1,201 @@
+package rewrite
+
+import (
+	"context"
+
+	"skiff/rewrite/graph"
+	"skiff/rewrite/halt"
+	"skiff/term"
+	"skiff/term/limit"
+)
+
+// These keep proofs to a small share of the time. Work is counted in graph steps.
+const (
+	workPerTreeStep = 2048 // pays for one step of the stepper's search for a loop
+	workPerEffort   = 512  // pays for one unit of the prover's effort
+	leastEffort     = 500  // that is worth starting the prover for
+
+	treeStepWork = 8 // what a step of a trace counts as
+	symbolWork   = 4 // and a symbol that it prints
+
+	// A term that has met a limit loses nothing by a longer search. It gets
+	// about as long again as it has had, up to this effort.
+	lastEffort = 100_000
+	// certificateEffort is spent on a term that is known to diverge.
+	certificateEffort = 2_000_000
+)
+
+// proofs is the account of one call's search for a proof of divergence.
+type proofs struct {
+	spent   uint64 // the effort given to the prover so far
+	bonus   uint64 // effort beyond its share
+	decided bool   // the S automaton has read the subject
+
+	// endless is the latest term that was shown never to reach goal.
+	endless term.Term
+	goal    halt.Goal
+}
+
+// disprove returns a *Divergence if it finds in its share of the time that t
+// can never meet the goal. A loop is looked for first, as the plainer reason.
+func (r *Reducer) disprove(t term.Term, want goal) error {
+	if proof := r.findLoop(t, want); proof != nil {
+		return proof
+	}
+	return r.prove(t, want)
+}
+
+// findLoop gives the stepper its share.
+func (r *Reducer) findLoop(t term.Term, want goal) error {
+	strategy, unreached := Outer, halt.NormalForm
+	if want == headForm {
+		strategy, unreached = Head, halt.HeadForm
+	}
+	st := r.briefly(t, strategy)
+	if st == nil {
+		return nil
+	}
+	_, more, err := st.Step()
+	for more {
+		_, more, err = st.Step()
+	}
+	proof, ok := err.(*Divergence)
+	if !ok || want == betaForm && !proof.Beta {
+		return nil
+	}
+	r.supervisor.proofs.endless, r.supervisor.proofs.goal = t, unreached
+	return proof
+}
+
+// briefly starts the stepper under limits that keep it to its share. It returns
+// nil if t may be too big even to load.
+func (r *Reducer) briefly(t term.Term, strategy Strategy) *Stepper {
+	steps, nodes := 128+r.work()/workPerTreeStep, r.maxNodes(t)
+	if nodes > 32*steps {
+		return nil
+	}
+	polls := 1 + steps/64 // bounds the work that is no step, such as a numeral's
+	r.stepper.Start(r.supervisor.ctx, t, strategy, limit.Set{
+		Steps:  steps,
+		Memory: r.store.Bytes() + r.stepper.Bytes() + 1<<20 + 256*int64(nodes+steps),
+		Watch: func(uint64, int64) error {
+			if polls == 0 {
+				return graph.ErrPaused
+			}
+			polls--
+			return nil
+		},
+	})
+	return r.stepper
+}
+
+// provable returns what the prover has to rule out. A beta normal form may
+// exist where a normal form does not, as for S K (W W W), but it needs a head.
+func (g goal) provable() halt.Goal {
+	if g == normalForm {
+		return halt.NormalForm
+	}
+	return halt.HeadForm
+}
+
+// prove gives the prover half of the effort that the work so far has paid for.
+// So however often it is called, the prover keeps to its share.
+func (r *Reducer) prove(t term.Term, want goal) error {
+	account := &r.supervisor.proofs
+	var proof *halt.Proof
+	// The automaton takes less time for a node than loading it did.
+	if want == normalForm && t == r.supervisor.subject && !account.decided && (r.work() >= r.maxNodes(t) || account.bonus > 0) {
+		account.decided = true
+		proof, _ = r.prover.Decide(t)
+	}
+	effort := (r.work()/workPerEffort + account.bonus - account.spent) / 2
+	if proof == nil && effort >= leastEffort {
+		account.spent += effort
+		// If a limit or the context stops it, the reduction may still go on, or will find out.
+		proof, _ = r.search(r.supervisor.ctx, t, want.provable(), effort)
+		r.prover.Release()
+	}
+	if proof == nil {
+		return nil
+	}
+	account.endless, account.goal = t, proof.Goal
+	return &Divergence{Proof: proof.String(), Beta: proof.Goal == halt.HeadForm}
+}
+
+// proveHeadless is for a call that has no subject, and whose graph has grown too
+// big to read. It tries the terms that the call began with.
+func (r *Reducer) proveHeadless() error {
+	for _, t := range r.supervisor.needed {
+		if t == term.None {
+			continue
+		}
+		if proof := r.prove(t, headForm); proof != nil {
+			return proof
+		}
+	}
+	return nil
+}
+
+// search runs the prover on a meter of its own, since its memory is given back
+// before the reduction goes on.
+func (r *Reducer) search(ctx context.Context, t term.Term, unreached halt.Goal, effort uint64) (*halt.Proof, error) {
+	meter := limit.Set{Memory: r.Limits.Memory / 8, Budget: r.Limits.Budget}.Meter(ctx, r.prover.Bytes)
+	return r.prover.Prove(t, unreached, int(min(effort, 1<<30)), meter)
+}
+
+// atLimit lets the next search be the longer one for a term that has met a limit.
+func (r *Reducer) atLimit() {
+	account := &r.supervisor.proofs
+	account.bonus = max(account.bonus, min(r.work()/4+1, lastEffort))
+}
+
+// consult is what a trace's stepper calls at doubling steps, and at its limit.
+func (r *Reducer) consult() error {
+	s := &r.supervisor
+	s.traced = treeStepWork * r.stepper.Steps()
+	if r.stepper.Steps() == r.Limits.Steps {
+		r.atLimit()
+	}
+	return r.prove(s.subject, s.goal)
+}
+
+// Printed tells the reducer that a term of its trace, of so many symbols, is
+// about to be printed. That takes time, which pays for a search for a proof.
+// If one is found, Printed returns it as a *Divergence.
+func (r *Reducer) Printed(symbols uint64) error {
+	s := &r.supervisor
+	s.printed += min(symbols, 1<<32)
+	switch {
+	case r.Limits.Fits(s.printed) != nil:
+		r.atLimit()
+	case r.work() < s.due:
+		return nil
+	}
+	s.due = 2 * r.work()
+	return r.prove(s.subject, s.goal)
+}
+
+// Certificate returns a certificate for the *Divergence that the reducer's
+// latest call gave, in the form that package halt/check verifies. It is about
+// the term that the call began with if possible, and else about a part that
+// this was seen to need. It is "" if the message's loop is all the proof there is.
+func (r *Reducer) Certificate(ctx context.Context) (string, error) {
+	defer r.prover.Release()
+	s := &r.supervisor
+	for _, claim := range [...]struct {
+		t    term.Term
+		goal halt.Goal
+	}{{s.subject, s.goal.provable()}, {s.proofs.endless, s.proofs.goal}} {
+		if claim.t == term.None {
+			continue
+		}
+		proof, err := r.search(ctx, claim.t, claim.goal, certificateEffort+s.proofs.spent+r.maxNodes(claim.t))
+		if err != nil {
+			return "", err
+		}
+		if proof != nil {
+			return proof.Certificate(), nil
+		}
+	}
+	return "", nil
+}

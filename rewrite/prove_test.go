@@ -1,0 +1,122 @@
+package rewrite_test
+
+import (
+	"errors"
+	"io"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"skiff/rewrite"
+	"skiff/rewrite/halt/check"
+	"skiff/term"
+	"skiff/term/termtest"
+)
+
+const (
+	grower    = "S S S (S S) S S"    // has a head, and no normal form
+	headless  = "g n = g (s n); g z" // never repeats
+	byShapes  = "diverges: its reduction keeps to"
+	bySStates = "diverges: it is made of S alone"
+)
+
+// traceOut follows a trace to its end.
+func traceOut(st *rewrite.Stepper) error {
+	for {
+		if _, more, err := st.Step(); !more {
+			return err
+		}
+	}
+}
+
+// wantOutcome checks how a call ended, and that a divergence has a good certificate.
+func wantOutcome(t *testing.T, r *rewrite.Reducer, call string, err error, want string) {
+	t.Helper()
+	if got := textOrError("halts", err); !strings.HasPrefix(got, want) {
+		t.Errorf("%s: got %q, want %q", call, got, want)
+	}
+	if !errors.As(err, new(*rewrite.Divergence)) {
+		return
+	}
+	text, err := r.Certificate(t.Context())
+	if err = errors.Join(err, check.Verify(text)); err != nil {
+		t.Errorf("%s: %v, in:\n%s", call, err, text)
+	}
+}
+
+func TestProofsSuitTheGoal(t *testing.T) {
+	for _, c := range []struct{ text, full, head string }{
+		{grower, bySStates, "halts"},
+		{"f (" + grower + ")", byShapes, "halts"},
+		{"A = S S S; A (S S) S S", byShapes, "halts"},
+		{headless, byShapes, byShapes},
+		{"from n = cons n (from (s n)); from z", byShapes, "halts"},
+		{"W W W", "diverges: W W W comes back", "diverges: W W W comes back"},
+	} {
+		r, _, start := reducerFor(t, c.text)
+		r.Limits.Steps = 200_000
+		_, err := r.Eval(t.Context(), start)
+		wantOutcome(t, r, "eval "+c.text, err, c.full)
+		_, err = r.EvalHead(t.Context(), start)
+		wantOutcome(t, r, "eval --head "+c.text, err, c.head)
+		r.Limits.Steps = 10_000
+		wantOutcome(t, r, "trace "+c.text, traceOut(r.Trace(t.Context(), start, rewrite.Outer)), c.full)
+		wantOutcome(t, r, "head trace "+c.text, traceOut(r.Trace(t.Context(), start, rewrite.Head)), c.head)
+	}
+}
+
+// Innermost steps never end here, but the term has a normal form.
+func TestAnEndlessArgumentIsNoDivergence(t *testing.T) {
+	r, _, start := reducerFor(t, "K a ("+grower+")")
+	r.Limits.Steps = 10_000
+	wantOutcome(t, r, "inner", traceOut(r.Trace(t.Context(), start, rewrite.Inner)), "over the limit")
+}
+
+// Each of these works long enough, on a term with no normal form, for the prover to be asked.
+func TestLazyCallsOutlastAnEndlessPart(t *testing.T) {
+	const slow = "8 7 I"
+	r, s, start := reducerFor(t, "pair ("+slow+" f ("+grower+") a) ("+slow+" f ("+grower+") b)")
+	left, right := s.Parts(start)
+	_, left = s.Parts(left)
+	if answer, err := r.Compare(t.Context(), left, right); answer != rewrite.Different {
+		t.Errorf("%v: %v", answer, err)
+	}
+	_, err := r.EvalHead(t.Context(), left)
+	wantOutcome(t, r, "eval --head", err, "halts")
+
+	r, s, start = reducerFor(t, "item = "+slow+" a; cons h t p q = p h t q; nil p q = q; cons item (K nil ("+grower+"))")
+	list, _, err := r.Decode(t.Context(), start, rewrite.List, func(w io.Writer, t term.Term) error {
+		_, err := io.WriteString(w, s.String(t))
+		return err
+	})
+	if list != "[a]" {
+		t.Errorf("%q: %v", list, err)
+	}
+}
+
+func TestACheckProvesThatASideHasNoHead(t *testing.T) {
+	r, s, start := reducerFor(t, headless)
+	answer, err := r.Compare(t.Context(), start, s.Apply(term.K, term.S))
+	if answer != rewrite.Unknown {
+		t.Error(answer)
+	}
+	wantOutcome(t, r, "check", err, byShapes)
+}
+
+func TestPrintingPaysForAProof(t *testing.T) {
+	r, _, start := reducerFor(t, headless)
+	r.Limits.Output = 0
+	r.Trace(t.Context(), start, rewrite.Outer)
+	wantOutcome(t, r, "a short line", r.Printed(100), "halts")
+	wantOutcome(t, r, "a long line", r.Printed(1_000_000), byShapes)
+}
+
+func TestAMillionSymbolsOfS(t *testing.T) {
+	s := term.NewStore()
+	start := termtest.Random(s, rand.New(rand.NewPCG(1, 2)), 1_000_000, term.S)
+	r := rewrite.NewReducer(rewrite.NewEnv(), s)
+	result, err := r.Eval(t.Context(), start)
+	if !strings.HasPrefix(textOrError("", err), bySStates) || result.Steps > 4_000_000 {
+		t.Errorf("after %d steps: %v", result.Steps, err)
+	}
+}
