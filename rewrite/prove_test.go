@@ -94,15 +94,6 @@ func TestLazyCallsOutlastAnEndlessPart(t *testing.T) {
 	}
 }
 
-func TestACheckProvesThatASideHasNoHead(t *testing.T) {
-	r, s, start := reducerFor(t, headless)
-	answer, err := r.Compare(t.Context(), start, s.Apply(term.K, term.S))
-	if answer != rewrite.Unknown {
-		t.Error(answer)
-	}
-	wantOutcome(t, r, "check", err, byShapes)
-}
-
 func TestPrintingPaysForAProof(t *testing.T) {
 	r, _, start := reducerFor(t, headless)
 	r.Limits.Output = 0

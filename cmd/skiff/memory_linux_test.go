@@ -15,8 +15,8 @@ import (
 func TestPeakMemory(t *testing.T) {
 	const limitKB = 200 << 10
 	for name, script := range map[string]string{
-		"the machine":           "SSS(SS)SS\nSSS(SS)SS\n",
-		"the stepper":           ":trace --summary --max-steps 0 SSS(SS)SS\n",
+		"the machine":           "9 9 9 f x\n9 9 9 f x\n",
+		"the stepper":           ":trace --summary --steps 1e9 SSS(SS)SS\n",
 		"the reader":            "R^9999999 x\n",
 		"lambdas":               ":convert --to lambda (1000000000)\n",
 		"work that is given up": strings.Repeat(":terms --timeout 1ms --random 1 2000000\n", 30),

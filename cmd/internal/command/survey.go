@@ -21,7 +21,7 @@ func surveyCommand() *Command {
 		Name:  "survey",
 		Takes: Words,
 		Args:  "N|A..B",
-		Short: "Decide which terms of N symbols halt, and find the busy beavers",
+		Short: "Decide which terms halt, and find the busy beavers",
 		Long: `Survey tries every term of each size. It counts those that halt, those that
 provably diverge and those that stay undecided, and names the terms with the most
 leftmost-outermost tree steps and the biggest normal form. These are proved to be

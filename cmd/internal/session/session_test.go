@@ -144,7 +144,7 @@ func TestComplete(t *testing.T) {
 	sc := newScreen(t, false)
 	sc.enter(t, "twice = W B; twin = W", "")
 	for line, want := range map[string]string{
-		":s":                   ":s [:save :set :size :step]",
+		":s":                   ":s [:save :set :size :step :survey]",
 		"a; :fl":               ":fl [:flatten]",
 		":flatten --r":         "--r [--runs]",
 		":trace --strategy ":   " [head inner outer]",
