@@ -425,7 +425,7 @@ func (s *search) settle(pair [2]term.Term, err error) bool {
 			}
 		}
 	}
-	if pair[0] == term.None {
+	if err == graph.ErrPaused {
 		err = cmp.Or(r.proveHeadless(), err)
 	}
 	if err != graph.ErrPaused {

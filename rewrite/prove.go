@@ -27,13 +27,16 @@ const (
 
 // proofs is the account of one call's search for a proof of divergence.
 type proofs struct {
-	spent   uint64 // the effort given to the prover so far
-	bonus   uint64 // effort beyond its share
-	decided bool   // the S automaton has read the subject
+	spent   uint64  // the effort given to the prover so far
+	bonus   uint64  // effort beyond its share
+	decided bool    // the S automaton has read the subject
+	shown   theorem // the latest that was proved
+}
 
-	// endless is the latest term that was shown never to reach goal.
-	endless term.Term
-	goal    halt.Goal
+// A theorem says that a term never reaches a goal.
+type theorem struct {
+	term term.Term
+	goal halt.Goal
 }
 
 // disprove returns a *Divergence if it finds in its share of the time that t
@@ -63,7 +66,7 @@ func (r *Reducer) findLoop(t term.Term, want goal) error {
 	if !ok || want == betaForm && !proof.Beta {
 		return nil
 	}
-	r.supervisor.proofs.endless, r.supervisor.proofs.goal = t, unreached
+	r.supervisor.proofs.shown = theorem{t, unreached}
 	return proof
 }
 
@@ -109,7 +112,7 @@ func (r *Reducer) prove(t term.Term, want goal) error {
 		proof, _ = r.prover.Decide(t)
 	}
 	effort := (r.work()/workPerEffort + account.bonus - account.spent) / 2
-	if proof == nil && effort >= leastEffort {
+	if proof == nil && effort >= max(leastEffort, r.maxNodes(t)) {
 		account.spent += effort
 		// If a limit or the context stops it, the reduction may still go on, or will find out.
 		proof, _ = r.search(r.supervisor.ctx, t, want.provable(), effort)
@@ -118,12 +121,12 @@ func (r *Reducer) prove(t term.Term, want goal) error {
 	if proof == nil {
 		return nil
 	}
-	account.endless, account.goal = t, proof.Goal
+	account.shown = theorem{t, proof.Goal}
 	return &Divergence{Proof: proof.String(), Beta: proof.Goal == halt.HeadForm}
 }
 
-// proveHeadless is for a call that has no subject, and whose graph has grown too
-// big to read. It tries the terms that the call began with.
+// proveHeadless is for a call that has no subject. It tries the terms that the
+// call began with, which may be far smaller than its graph is now.
 func (r *Reducer) proveHeadless() error {
 	for _, t := range r.supervisor.needed {
 		if t == term.None {
@@ -182,14 +185,15 @@ func (r *Reducer) Printed(symbols uint64) error {
 func (r *Reducer) Certificate(ctx context.Context) (string, error) {
 	defer r.prover.Release()
 	s := &r.supervisor
-	for _, claim := range [...]struct {
-		t    term.Term
-		goal halt.Goal
-	}{{s.subject, s.goal.provable()}, {s.proofs.endless, s.proofs.goal}} {
-		if claim.t == term.None {
+	theorems := []theorem{{s.subject, s.goal.provable()}, s.proofs.shown}
+	if s.subject == term.None {
+		theorems = []theorem{{s.needed[0], halt.HeadForm}, {s.needed[1], halt.HeadForm}, s.proofs.shown}
+	}
+	for _, v := range theorems {
+		if v.term == term.None {
 			continue
 		}
-		proof, err := r.search(ctx, claim.t, claim.goal, certificateEffort+s.proofs.spent+r.maxNodes(claim.t))
+		proof, err := r.search(ctx, v.term, v.goal, certificateEffort+s.proofs.spent+r.maxNodes(v.term))
 		if err != nil {
 			return "", err
 		}

@@ -111,3 +111,13 @@ func TestAMillionSymbolsOfS(t *testing.T) {
 		t.Errorf("after %d steps: %v", result.Steps, err)
 	}
 }
+func TestLazyCallsStopWhereThereIsNoHead(t *testing.T) {
+	r, s, start := reducerFor(t, headless)
+	answer, err := r.Compare(t.Context(), start, s.Apply(term.K, term.S))
+	if answer != rewrite.Unknown {
+		t.Error(answer)
+	}
+	wantOutcome(t, r, "check", err, byShapes)
+	_, _, err = r.Decode(t.Context(), start, rewrite.Nat, nil)
+	wantOutcome(t, r, "--as nat", err, byShapes)
+}

@@ -147,18 +147,19 @@ func explain(err error) error {
 // meet the goal. It tries the subject, and then the graph as it is now.
 func (r *Reducer) look() error {
 	s := &r.supervisor
+	var proof error
 	if s.subject != term.None {
-		if proof := r.disprove(s.subject, s.goal); proof != nil || !r.mayPeek() {
-			return proof
+		proof = r.disprove(s.subject, s.goal)
+	}
+	if proof == nil && r.mayPeek() {
+		if t := r.peek(0); t != term.None {
+			proof = r.disprove(t, s.goal)
 		}
 	}
-	if t := r.peek(0); t != term.None {
-		return r.disprove(t, s.goal)
+	if proof == nil && s.subject == term.None {
+		proof = r.proveHeadless()
 	}
-	if s.subject == term.None {
-		return r.proveHeadless()
-	}
-	return nil
+	return proof
 }
 
 // mayPeek reports whether a look should take in the graph. The subject shows a
