@@ -136,7 +136,7 @@ func (e *Env) UsesLambdas(s *term.Store, t term.Term) bool {
 // readsBack reports whether p reads the text of d as d.
 func (d *definition) readsBack(p *parser.Parser) bool {
 	p.Last = func() (term.Term, error) { return term.None, errors.ErrUnsupported } // _ has moved on since
-	st, err := parseOne(p, d.text)
+	st, err := p.ParseText(context.Background(), d.text)
 	if err != nil || st.Kind != parser.Definition || st.Name != d.name || st.Text != d.text {
 		return false
 	}

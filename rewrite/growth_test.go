@@ -12,7 +12,7 @@ import (
 func lines(n int, format string) string {
 	var text strings.Builder
 	for i := range n {
-		fmt.Fprintf(&text, format+"%.0[1]s%.0[2]s\n", fmt.Sprint(i), fmt.Sprint(i+1))
+		fmt.Fprintf(&text, format+"\n", fmt.Sprint(i), fmt.Sprint(i+1))
 	}
 	return text.String()
 }

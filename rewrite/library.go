@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"context"
 	_ "embed"
 	"iter"
 	"maps"
@@ -102,7 +103,8 @@ func libraryRule(sym term.Symbol) *libraryEntry {
 
 func (lib *library) parse(entry *libraryEntry) error {
 	s := term.NewStore()
-	st, err := parseOne(&parser.Parser{Store: s, Scope: lib, Names: parser.Words}, entry.text)
+	p := parser.Parser{Store: s, Scope: lib, Names: parser.Words}
+	st, err := p.ParseText(context.Background(), entry.text)
 	if err != nil {
 		return err
 	}

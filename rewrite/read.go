@@ -90,6 +90,7 @@ func (r reading) load(ctx context.Context, name string) error {
 func (r *reading) each(ctx context.Context, name string, in io.Reader, do func(parser.Statement) error) error {
 	from, _ := parser.NotationOf(name)
 	scanner := parser.NewScanner(name, in, from, 0)
+	scanner.AtHand = true
 	for ctx.Err() == nil {
 		src, err := scanner.Next()
 		if err == nil && src.Kind != parser.Blank {
@@ -173,12 +174,4 @@ func forEach(args []string, do func(string) error) error {
 		}
 	}
 	return nil
-}
-
-func parseOne(p *parser.Parser, text string) (parser.Statement, error) {
-	src, err := parser.NewScanner("", strings.NewReader(text), parser.Plain, 0).Next()
-	if err != nil {
-		return parser.Statement{}, err
-	}
-	return p.Parse(context.Background(), src)
 }

@@ -16,6 +16,7 @@ func TestLoad(t *testing.T) {
 		"main.ski":          ":use birds\n:load \"lib/my pairs.ski\"  # a comment\nlate = \\x y. y x\nSSS(SS)SS\nT == K\n:trace K\n:undef spare\n:quit\nnever = K",
 		"lib/my pairs.ski":  ":set abstraction turner\n:set steps 3\nswap = \\x y. y x\n:set names=lower\n:load ../lib/spare.ski",
 		"lib/spare.ski":     `"spare" = S; "id" = s k k`,
+		"twice.lam":         "let id = \\x.x\nin \\fn\\arg. fn (fn (id arg))",
 		"loop.ski":          "\n:load loop.ski",
 		"missing.ski":       ":load nothing.ski",
 		"bad.ski":           ":load lib/bad.ski",
@@ -32,6 +33,10 @@ func TestLoad(t *testing.T) {
 	if want := "[birds] [swap id late] swap = @C @I; late = @S (@K (@S @I)) @K; id = @S @K @K"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
+	if err := d.Load(t.Context(), files, "twice.lam"); err != nil {
+		t.Fatal(err)
+	}
+	d.agree(d.term("twice"), d.term("2"))
 	for name, want := range map[string]string{
 		"loop.ski":          "loop.ski:2: loop.ski loads itself",
 		"missing.ski":       "missing.ski:1: open nothing.ski: file does not exist",
