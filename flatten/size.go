@@ -5,7 +5,8 @@
 //
 // Trace follows his rewrite rules literally. They amount to a fold with one
 // join, from which the rest of the package measures and writes flat forms that
-// are far too big to build. docs/flattening.md has the proofs.
+// are far too big to build. Shrink takes the same steps in a better order, and
+// so avoids the tower. docs/flattening.md has the proofs.
 package flatten
 
 import (
