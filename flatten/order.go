@@ -20,8 +20,8 @@ import (
 // tooLong is where the lengths of the mixed order stop. Sums of them cannot overflow.
 const tooLong = 1 << 61
 
-// length returns the length of the flat form of t applied to by a flat prefix
-// of so many symbols, or that of t alone if there are none.
+// length returns the flat length of a flat prefix of so many symbols, applied
+// to t. If there are none, it returns that of t alone.
 func (p *shapes) length(prefix uint64, t shape) uint64 {
 	switch prefix {
 	case 0:

@@ -7,7 +7,7 @@ import (
 	"skiff/term"
 )
 
-// IsCode reports whether t is Begin or Start with arguments.
+// IsCode reports whether t is Begin, Start or binary@One with arguments.
 func IsCode(s *term.Store, t term.Term) bool {
 	head := t
 	for !s.IsSymbol(head) {
@@ -16,7 +16,7 @@ func IsCode(s *term.Store, t term.Term) bool {
 	return head != t && opensCode(s, head)
 }
 
-// Decode inverts Encode and Compact. A term that is not code is its own
+// Decode inverts Encode, Compact and Binary. A term that is not code is its own
 // compact form, so it comes back as it is.
 func Decode(s *term.Store, t term.Term) (term.Term, error) {
 	if !IsCode(s, t) {
@@ -24,18 +24,21 @@ func Decode(s *term.Store, t term.Term) (term.Term, error) {
 	}
 	head, args := s.Spine(t, make([]term.Term, 0, 64))
 	d := decoder{s: s, args: args}
-	run := d.compact
-	if operatorName(s, head) == "Begin" {
-		run = d.stack
+	kind, run := "Start", d.compact
+	switch s.Symbol(head).Name {
+	case "Begin":
+		kind, run = "Begin", d.stack
+	case "One":
+		kind, run = "binary", d.binary
 	}
 	t, err := run()
 	if err != nil {
-		return term.None, fmt.Errorf("malformed %s code at symbol %d: %w", operatorName(s, head), d.read+1, err)
+		return term.None, fmt.Errorf("malformed %s code at symbol %d: %w", kind, d.read+1, err)
 	}
 	return s.ApplyAll(t, args[d.read:]...), nil
 }
 
-// A decoder reads the arguments of Begin or Start. Position alone tells an
+// A decoder reads the arguments of the symbol that opens code. Position alone tells an
 // operator from an operand, so an operand may be any term.
 type decoder struct {
 	s    *term.Store
@@ -58,7 +61,7 @@ func (d *decoder) unexpected(want string) error {
 	}
 	t := d.args[d.read-1]
 	found := d.s.Brief(t)
-	if d.s.IsSymbol(t) && d.s.Symbol(t).Home != term.Builtin {
+	if d.s.IsSymbol(t) && d.s.Symbol(t).Home != term.Builtin && d.s.Symbol(t).Home != binaryHome {
 		found += ", which is not built in"
 	}
 	return fmt.Errorf("expected %s, found %s", want, found)
@@ -70,7 +73,8 @@ func (d *decoder) stack() (term.Term, error) {
 	push, apply, end := operator(s, "Push"), operator(s, "Apply"), operator(s, "End")
 	stack := make([]term.Term, 0, 64)
 	for {
-		switch n := len(stack); d.next() {
+		n := len(stack)
+		switch d.next() {
 		case push:
 			c := d.next()
 			if c == term.None {
@@ -119,5 +123,38 @@ func (d *decoder) compact() (term.Term, error) {
 			top := stack[len(stack)-1]
 			stack, t, complete = stack[:len(stack)-1], s.Apply(top.fun, t), top.last
 		}
+	}
+}
+
+// binary runs the code that Binary writes.
+func (d *decoder) binary() (term.Term, error) {
+	zero, one := bits(d.s)
+	if d.next() != zero {
+		return term.None, d.unexpected("Zero")
+	}
+	var open []term.Term // the function of each unfinished application, or None until it is read
+	for {
+		bit := d.next()
+		if bit == one {
+			open = append(open, term.None)
+			continue
+		}
+		if bit == zero {
+			bit = d.next()
+		}
+		if bit != zero && bit != one {
+			return term.None, d.unexpected("Zero or One")
+		}
+		t := term.K
+		if bit == one {
+			t = term.S
+		}
+		for len(open) > 0 && open[len(open)-1] != term.None {
+			t, open = d.s.Apply(open[len(open)-1], t), open[:len(open)-1]
+		}
+		if len(open) == 0 {
+			return t, nil
+		}
+		open[len(open)-1] = t
 	}
 }

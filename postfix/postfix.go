@@ -39,16 +39,14 @@ func operator(s *term.Store, name string) term.Term {
 	return s.Intern(term.Symbol{Name: name, Home: term.Builtin})
 }
 
-// operatorName returns the name of t if it is a built-in symbol, else "".
-func operatorName(s *term.Store, t term.Term) string {
-	if !s.IsSymbol(t) || s.Symbol(t).Home != term.Builtin {
-		return ""
-	}
-	return s.Symbol(t).Name
-}
-
-// opensCode reports whether t is Begin or Start.
+// opensCode reports whether t is Begin, Start or the binary library's One.
 func opensCode(s *term.Store, t term.Term) bool {
-	name := operatorName(s, t)
-	return name == "Begin" || name == "Start"
+	if !s.IsSymbol(t) {
+		return false
+	}
+	sym := s.Symbol(t)
+	if sym.Home == term.Builtin {
+		return sym.Name == "Begin" || sym.Name == "Start"
+	}
+	return sym == term.Symbol{Name: "One", Home: binaryHome}
 }

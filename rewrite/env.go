@@ -54,7 +54,7 @@ func NewEnv() *Env {
 // and of every other library, but not over the user's.
 func (e *Env) Use(library string) error {
 	if !slices.Contains(Libraries(), library) {
-		return fmt.Errorf("no library %q: there are %s", library, strings.Join(Libraries(), " and "))
+		return fmt.Errorf("no library %q: there are %s", library, strings.Join(Libraries(), ", "))
 	}
 	lib := libraryAt(term.Home(library))
 	if n := len(e.uses); n > 0 && e.uses[n-1].lib == lib {

@@ -254,7 +254,7 @@ func TestEnvDefiningASplitWord(t *testing.T) {
 
 func TestEnvErrors(t *testing.T) {
 	for text, want := range map[string]string{
-		":use bird":                     `no library "bird": there are std and birds`,
+		":use bird":                     `no library "bird": there are std, birds, binary`,
 		":use @":                        `no library "@"`,
 		":undef a":                      "a is not defined",
 		"twice = W B; :undef twise":     "did you mean twice?",

@@ -20,14 +20,17 @@ var (
 	stdText string
 	//go:embed lib/birds.ski
 	birdsText string
+	//go:embed lib/binary.ski
+	binaryText string
 
 	builtins = sync.OnceValue(func() *library { return newLibrary(term.Builtin, builtinText, nil) })
 	std      = sync.OnceValue(func() *library { return newLibrary("std", stdText, builtins()) })
 	birds    = sync.OnceValue(func() *library { return newLibrary("birds", birdsText, builtins()) })
+	binary   = sync.OnceValue(func() *library { return newLibrary("binary", binaryText, builtins()) })
 )
 
 // Libraries returns the names that Use takes.
-func Libraries() []string { return []string{"std", "birds"} }
+func Libraries() []string { return []string{"std", "birds", "binary"} }
 
 // libraryAt returns the library with that home, or nil.
 func libraryAt(home term.Home) *library {
@@ -38,6 +41,8 @@ func libraryAt(home term.Home) *library {
 		return std()
 	case "birds":
 		return birds()
+	case "binary":
+		return binary()
 	}
 	return nil
 }

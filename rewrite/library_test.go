@@ -63,7 +63,7 @@ func TestLibrariesAreClosedAndDocumented(t *testing.T) {
 		t.Fatal(err)
 	}
 	d := newDesk(t, "")
-	for file, home := range map[string]string{"builtin.ski": "", "lib/std.ski": "std", "lib/birds.ski": "birds"} {
+	for file, home := range map[string]string{"builtin.ski": "", "lib/std.ski": "std", "lib/birds.ski": "birds", "lib/binary.ski": "binary"} {
 		for _, entry := range d.entries(file, home) {
 			rule, ok := d.Rule(entry.Symbol)
 			if entry.Doc == "" || ok == (entry.Symbol.Name == "X") {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"iter"
 
 	"github.com/spf13/pflag"
 
@@ -21,14 +22,16 @@ func flattenCommand() *Command {
 		Short: "Remove all parentheses, with Okasaki's R and F",
 		Long: `Flatten writes a term with no parentheses that reduces to the original, by the
 rules R f g x = g (f x) and F f g x y = f x (g y). The result can be vast: size
-counts it without building it, and postfix is linear.`,
+counts it without building it, --shrink cuts it down, and postfix is linear.`,
 		Examples: []Example{
 			{"", "x (y z)"},
 			{"--trace", "c1 c2 c3 (d1 d2 d3)"},
 			{"--runs", "X (X X) (X (X (X X)))"},
+			{"--shrink", "X (X X) (X (X X) (X (X (X X))))"},
 		},
 		Options: func(fs *pflag.FlagSet) Options {
 			o := &flattenOptions{}
+			fs.BoolVar(&o.shrink, "shrink", false, "search for a short form, with the same R and F")
 			fs.BoolVar(&o.runs, "runs", false, "write each run of R or F as R^count")
 			fs.BoolVar(&o.trace, "trace", false, "show each use of a flattening rule")
 			bindCheck(fs, &o.check)
@@ -41,18 +44,22 @@ counts it without building it, and postfix is linear.`,
 }
 
 type flattenOptions struct {
-	runs, trace, check bool
-	expand             expansion
+	shrink, runs, trace, check bool
+	expand                     expansion
 }
 
 type flattenRecord struct {
 	report.Head
-	Trace []string `json:"trace,omitzero" tsv:"join=; "`
+	Trace    []string `json:"trace,omitzero" tsv:"join=; "`
+	Shortest bool     `json:"shortest,omitzero"`
 }
 
 func (o *flattenOptions) Plan(Setup) (Plan, error) {
 	if o.runs && o.trace {
 		return Plan{}, clash("--runs", "--trace")
+	}
+	if o.runs && o.shrink {
+		return Plan{}, clash("--runs", "--shrink")
 	}
 	return Plan{Rewrite: o.flatten, MaxSteps: graphSteps, Lossy: o.trace, SpellsOut: bool(o.expand)}, nil
 }
@@ -71,7 +78,10 @@ func (o *flattenOptions) flatten(c *Call, t term.Term) (Text, error) {
 	}
 	length, _ := size.Uint64()
 	if length == c.Store.Size(t) && postfix.IsCode(c.Store, t) {
-		c.Out.Note("Begin or Start", "this flat form starts with Begin or Start, so unflatten will take it for postfix code")
+		c.Out.Note("code", "this flat form starts as postfix code does, so unflatten will take it for that")
+	}
+	if o.shrink {
+		return o.shrunk(c, t)
 	}
 
 	rules := flattener{flatten.Length, flatten.Stream}
@@ -92,7 +102,7 @@ func (o *flattenOptions) flatten(c *Call, t term.Term) (Text, error) {
 	case o.runs:
 		return runsText(c, t, length)
 	case o.trace && c.Statement.Kind == parser.Term:
-		return text, derive(c, t)
+		return text, derive(c, flatten.Trace(c.Meter, c.Store, t))
 	}
 	return text, nil
 }
@@ -115,7 +125,14 @@ func (o *flattenOptions) refuse(c *Call, t term.Term, size tower.Number) error {
 	if err != nil {
 		return err
 	}
+	shrunk, err := flatten.ShrinkBound(c.Meter, c.Store, t)
+	if err != nil {
+		return err
+	}
 	advice := "postfix is linear"
+	if shrunk != term.Huge && c.Limits.Fits(shrunk) == nil {
+		advice = fmt.Sprintf("--shrink needs at most %d symbols; %s", shrunk, advice)
+	}
 	if runs != term.Huge && c.Limits.Fits(runs) == nil && !o.check {
 		advice += ", and --runs writes this form in " + report.Count(runs, "run")
 	}
@@ -126,12 +143,12 @@ func (o *flattenOptions) refuse(c *Call, t term.Term, size tower.Number) error {
 	return report.Advise(fmt.Errorf("the flat form has %s symbols, which is %w", symbols, c.Limits.Fits(length)), advice)
 }
 
-// derive shows the literal rules at work. In text it stops before the last
+// derive shows the terms of a derivation. In text it stops before the last
 // line, which is the result.
-func derive(c *Call, t term.Term) error {
+func derive(c *Call, derivation iter.Seq[term.Term]) error {
 	lines := listing{call: c, list: &c.Record.(*flattenRecord).Trace}
 	var held Text
-	for t := range flatten.Trace(c.Meter, c.Store, t) {
+	for t := range derivation {
 		text := c.markedText(t, term.Place{})
 		if err := lines.fits(text); err != nil {
 			return fmt.Errorf("the trace is %w", err)

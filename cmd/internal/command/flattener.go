@@ -27,7 +27,7 @@ func (f flattener) text(c *Call, t term.Term, length uint64, check bool) (Text, 
 		return Text{}, fmt.Errorf("the flat form has %d symbols, which is %w", length, err)
 	}
 	if check {
-		if err := f.verify(c, t, length); err != nil {
+		if err := verify(c, t, f.build); err != nil {
 			return Text{}, err
 		}
 	}
@@ -35,13 +35,14 @@ func (f flattener) text(c *Call, t term.Term, length uint64, check bool) (Text, 
 	return Text{length, func(out io.Writer) error { return c.Writer.Flat(out, f.stream(c.Store, t)) }}, nil
 }
 
-func (f flattener) verify(c *Call, t term.Term, length uint64) error {
-	if err := c.ReserveNodes(length); err != nil {
-		return err
-	}
-	ok, err := c.Reducer.Verify(c.Context, t, func(t term.Term) (term.Term, error) {
-		return c.Store.Collect(f.stream(c.Store, t)), nil
-	})
+// verify proves that build flattens every term of the shape of t.
+func verify(c *Call, t term.Term, build func(*Call, term.Term) (term.Term, error)) error {
+	ok, err := c.Reducer.Verify(c.Context, t, func(t term.Term) (term.Term, error) { return build(c, t) })
+	return checked(ok, err)
+}
+
+// checked returns the error of a check, given whether it found the original again.
+func checked(ok bool, err error) error {
 	if err == nil && !ok {
 		return report.Failf(report.Refuted, "the check failed: the flat form does not reduce to the original")
 	}

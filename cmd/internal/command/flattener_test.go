@@ -25,10 +25,10 @@ func TestCheckCatchesABrokenFlattener(t *testing.T) {
 	s := term.NewStore()
 	c := &Call{Context: t.Context(), Store: s, Reducer: rewrite.NewReducer(rewrite.NewEnv(), s)}
 	input := s.Apply(term.X, s.Apply(term.X, term.X))
-	if err := (flattener{postfix.Length, postfix.Encode}).verify(c, input, 10); err != nil {
+	if err := verify(c, input, flattener{postfix.Length, postfix.Encode}.build); err != nil {
 		t.Errorf("the right code: %v", err)
 	}
-	if err := (flattener{postfix.Length, swapping}).verify(c, input, 10); err == nil || Explain(err).Status != report.Refuted {
+	if err := verify(c, input, flattener{postfix.Length, swapping}.build); err == nil || Explain(err).Status != report.Refuted {
 		t.Errorf("the wrong code: %v", err)
 	}
 }

@@ -12,8 +12,8 @@ func unflattenCommand() *Command {
 	return &Command{
 		Name:  "unflatten",
 		Short: "Give back the term that a flat form stands for",
-		Long: `Unflatten decodes postfix code, which starts with Begin or Start. It reduces any
-other term by the rules of R and F alone.`,
+		Long: `Unflatten decodes postfix code, which starts with Begin, Start or binary@One. It
+reduces any other term by the rules of R and F alone.`,
 		Examples:       []Example{{"", "R y x z"}, {"", "Start S Next K Tail K R x"}},
 		Options:        func(*pflag.FlagSet) Options { return unflattenOptions{} },
 		Record:         &plainRecord{},

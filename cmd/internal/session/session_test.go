@@ -149,7 +149,7 @@ func TestComplete(t *testing.T) {
 		":flatten --r":         "--r [--runs]",
 		":trace --strategy ":   " [head inner outer]",
 		":trace (λx.tw":        "tw [twice twin]",
-		":use b":               "b [birds]",
+		":use bir":             "bir [birds]",
 		":load l":              "l [lib/]",
 		":eval -o lib/":        "lib/ [lib/a.ski]",
 		":set abstraction t":   "t [tromp turner]",
