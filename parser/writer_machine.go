@@ -21,13 +21,7 @@ func (w *Writer) machine(out io.Writer, t term.Term, to Notation) error {
 			}
 		}
 	}
-	codes := [...][4]string{ // an application, S, K and I
-		Unlambda: {"`", "s", "k", "i"},
-		Iota:     {"*", "*i*i*i*ii", "*i*i*ii", "*ii"},
-		Jot:      {"1", "11111000", "11100", "11" + "11111000" + "11100" + "11100"},
-		BCL:      {"1", "01", "00", "11" + "01" + "00" + "00"},
-		LazyK:    {"", "S", "K", "I"},
-	}[to]
+	codes := machineCodes(to)
 	text := w.stream(out)
 	for event, t := range s.Walk(t) {
 		switch {
@@ -58,4 +52,15 @@ func (w *Writer) parenthesis(event term.Event, t term.Term) string {
 		return "("
 	}
 	return ")"
+}
+
+// machineCodes returns the text for an application, S, K and I.
+func machineCodes(n Notation) [4]string {
+	return [...][4]string{
+		Unlambda: {"`", "s", "k", "i"},
+		Iota:     {"*", "*i*i*i*ii", "*i*i*ii", "*ii"},
+		Jot:      {"1", "11111000", "11100", "11" + "11111000" + "11100" + "11100"},
+		BCL:      {"1", "01", "00", "11" + "01" + "00" + "00"},
+		LazyK:    {"", "S", "K", "I"},
+	}[n]
 }

@@ -2,7 +2,6 @@ package rewrite
 
 import (
 	"fmt"
-	"math"
 	"strings"
 
 	"skiff/rewrite/lambda"
@@ -37,7 +36,7 @@ type speller struct {
 	s        *term.Store
 	letters  string
 	spelt    [term.W + 1]term.Term
-	numerals map[uint64]term.Term
+	numerals *lambda.Arithmetic
 }
 
 // has reports whether the basis has all of the letters.
@@ -150,9 +149,17 @@ func (b *speller) fixedPoint() term.Term {
 	return ap(ssk, b.compose(ap(S, S, ap(S, ssk)), K)) // Tromp's, the shortest in S and K
 }
 
-// numeral spells n in a size logarithmic in it: the smallest of a few ways to
-// make it as a product or a power, plus a little.
+// numeral spells n in a size logarithmic in it.
 func (b *speller) numeral(n uint64) term.Term {
+	if b.numerals == nil {
+		power := func(base, exponent term.Term) term.Term { return b.s.Apply(exponent, base) }
+		b.numerals = &lambda.Arithmetic{Store: b.s, Given: b.smallNumeral, Successor: b.successor, Times: b.compose, Power: power}
+	}
+	return b.numerals.Spell(n)
+}
+
+// smallNumeral spells the numerals up to 3, and returns None for the rest.
+func (b *speller) smallNumeral(n uint64) term.Term {
 	switch {
 	case n == 0 && (b.has(term.I) || !b.has(term.K)):
 		return b.s.Apply(term.K, term.I)
@@ -165,40 +172,12 @@ func (b *speller) numeral(n uint64) term.Term {
 	case n == 2 && b.has(term.W):
 		return b.s.Apply(term.W, b.letter(term.B))
 	case n <= 3:
-		return b.plus(b.numeral(n-1), 1)
+		return b.successor(b.smallNumeral(n - 1))
 	}
-	best, ok := b.numerals[n]
-	if ok {
-		return best
-	}
-	try := func(t term.Term) {
-		if best == term.None || b.s.Size(t) < b.s.Size(best) {
-			best = t
-		}
-	}
-	for factor := uint64(2); factor <= 3; factor++ {
-		try(b.plus(b.compose(b.numeral(factor), b.numeral(n/factor)), n%factor))
-	}
-	for exponent := uint64(2); n>>exponent > 0; exponent++ {
-		base, power := uint64(math.Round(math.Pow(float64(n), 1/float64(exponent)))), uint64(1)
-		for i := uint64(0); i < exponent && power <= n; i++ {
-			power = min(power, n/base+1) * base // stops short of overflow
-		}
-		if power <= n && n-power <= 4 {
-			try(b.plus(b.s.Apply(b.numeral(exponent), b.numeral(base)), n-power))
-		}
-	}
-	if b.numerals == nil {
-		b.numerals = map[uint64]term.Term{}
-	}
-	b.numerals[n] = best
-	return best
+	return term.None
 }
 
-// plus adds a small n to a numeral, with S B as the successor.
-func (b *speller) plus(numeral term.Term, n uint64) term.Term {
-	for range n {
-		numeral = b.s.ApplyAll(b.letter(term.S), b.letter(term.B), numeral)
-	}
-	return numeral
+// successor returns S B n.
+func (b *speller) successor(n term.Term) term.Term {
+	return b.s.ApplyAll(b.letter(term.S), b.letter(term.B), n)
 }

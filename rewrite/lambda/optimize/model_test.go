@@ -2,7 +2,6 @@ package optimize
 
 import (
 	"fmt"
-	"iter"
 	"strconv"
 	"strings"
 	"testing"
@@ -21,7 +20,7 @@ func (tb table) Rule(sym term.Symbol) (term.Rule, bool) {
 	return r, ok
 }
 
-const letterRules = "S x y z = x z (y z); K x y = x; I x = x; B x y z = x (y z); C x y z = x z y; W x y = x y y"
+const letterText = "S x y z = x z (y z); K x y = x; I x = x; B x y z = x (y z); C x y z = x z y; W x y = x y y"
 
 func newTable(tb testing.TB, text string) table {
 	s, rules := term.NewStore(), table{}
@@ -33,28 +32,10 @@ func newTable(tb testing.TB, text string) table {
 	return rules
 }
 
-type noNames struct{}
-
-func (noNames) Resolve(name string) (term.Symbol, bool) {
-	builtin := term.Symbol{Name: name, Home: term.Builtin}
-	_, isNumeral := builtin.Numeral()
-	if isNumeral || len(name) == 1 && strings.Contains("SKIBCW", name) {
-		return builtin, true
-	}
-	return term.Symbol{Name: name}, false
-}
-func (noNames) Has(term.Symbol) bool    { return false }
-func (noNames) Names() iter.Seq[string] { return func(func(string) bool) {} }
-func (noNames) Longest() int            { return 0 }
-
 func parse(tb testing.TB, s *term.Store, text string) term.Term {
 	tb.Helper()
-	src, err := parser.NewScanner("test", strings.NewReader(text), parser.Plain, 0).Next()
-	if err != nil {
-		tb.Fatal(err)
-	}
-	p := parser.Parser{Store: s, Scope: noNames{}, Names: parser.Words}
-	st, err := p.Parse(tb.Context(), src)
+	p := parser.Parser{Store: s, Names: parser.Words}
+	st, err := p.ParseText(tb.Context(), text)
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -15,7 +15,7 @@ import (
 	"skiff/term/termtest"
 )
 
-const namedRules = letterRules + `; pair a b f = f a b; fix f = f (fix f); ones = pair 1 ones; loop = loop
+const namedRules = letterText + `; pair a b f = f a b; fix f = f (fix f); ones = pair 1 ones; loop = loop
 	; even n = n K odd; odd n = n (K I) even; walk f l = l (step f) l; step f h t = pair (f h) (walk f t)`
 
 // randomLambda returns a term of n leaves, over the variables in scope and the given constants.
@@ -135,7 +135,7 @@ func bigTerms(s *term.Store, n int) map[string]term.Term {
 
 func TestCompileIsLinear(t *testing.T) {
 	const n = 20000
-	s, rules := term.NewStore(), newTable(t, letterRules)
+	s, rules := term.NewStore(), newTable(t, letterText)
 	for name, input := range bigTerms(s, n) {
 		o := newSimplifier(nil, s, rules, steps)
 		if _, err := o.simplify(input); err != nil || len(o.values) > 200*n {
@@ -145,7 +145,7 @@ func TestCompileIsLinear(t *testing.T) {
 }
 
 func TestCompileObeysTheMeter(t *testing.T) {
-	s, rules := term.NewStore(), newTable(t, letterRules)
+	s, rules := term.NewStore(), newTable(t, letterText)
 	input := bigTerms(s, 20000)["composed"]
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
