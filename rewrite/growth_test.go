@@ -8,11 +8,11 @@ import (
 	"skiff/rewrite"
 )
 
-// lines joins the format for each i below n, which gets i and i+1.
-func lines(n int, format string) string {
+// lines repeats a line for each i below n, with i for each # and i+1 for each +.
+func lines(n int, line string) string {
 	var text strings.Builder
 	for i := range n {
-		fmt.Fprintf(&text, format+"\n", fmt.Sprint(i), fmt.Sprint(i+1))
+		text.WriteString(strings.NewReplacer("#", fmt.Sprint(i), "+", fmt.Sprint(i+1)).Replace(line) + "\n")
 	}
 	return text.String()
 }
@@ -20,22 +20,22 @@ func lines(n int, format string) string {
 // Each of these files should take time linear in n.
 var growingFiles = map[string]func(n int) string{
 	"redefined and folded": func(n int) string {
-		return lines(n, "d%[1]s = f a%[1]s") + lines(n, "d%[1]s = g a%[1]s\nK d%[1]s b")
+		return lines(n, "d# = f a#") + lines(n, "d# = g a#\nK d# b")
 	},
 	"aliases redefined": func(n int) string {
-		return lines(n, "d%[1]s = K I") + lines(n, "d%[1]s = K S\nK I")
+		return lines(n, "d# = K I") + lines(n, "d# = K S\nK I")
 	},
 	"big rule only named": func(n int) string {
-		return "big x = x " + strings.ReplaceAll(lines(n, "a%[1]s"), "\n", " ") + "\n" + lines(n, "d%[1]s = K\nf big")
+		return "big x = x " + strings.ReplaceAll(lines(n, "a#"), "\n", " ") + "\n" + lines(n, "d# = K\nf big")
 	},
 	"F redefined over a chain": func(n int) string {
-		return "other = F\nd0 x = K\n" + lines(n, "d%[2]s x = d%[1]s") + lines(n, fmt.Sprint("F = d", n))
+		return "other = F\nd0 x = K\n" + lines(n, "d+ x = d#") + lines(n, fmt.Sprint("F = d", n))
 	},
 	"F redefined between chains": func(n int) string {
-		return "d0 x = K\n" + lines(n, "d%[2]s x = d%[1]s\nu%[1]s x = F x") + lines(n, fmt.Sprint("F = d", n))
+		return "d0 x = K\n" + lines(n, "d+ x = d#\nu# x = F x") + lines(n, fmt.Sprint("F = d", n))
 	},
 	"chain of numerals": func(n int) string {
-		return lines(n, "u%[1]s x = %[2]s") + lines(n, "%[2]s x = %[1]s")
+		return lines(n, "u# x = +") + lines(n, "+ x = #")
 	},
 }
 
