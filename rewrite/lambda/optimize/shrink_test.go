@@ -121,8 +121,8 @@ func TestShrink(t *testing.T) {
 		symbols      uint64
 	}{
 		{"SKI", "(10)", 14},
-		{"SKI", "(100)", 19},
-		{"SKI", "256", 12},
+		{"SKI", "(100)", 18},
+		{"SKI", "256", 11},
 		{"SKI", `\f x. f (f (f (f (f (f (f (f (f (f x)))))))))`, 14},
 		{"SK", "W", 4},
 		{"SK", `\x y. x y x`, 3},
