@@ -50,7 +50,11 @@ func (x *search) explore(start *state, exhaustive bool) (finished bool, err erro
 	for idle := 0; len(states) > 0 && (exhaustive || idle < patience); idle++ {
 		var next []*state
 		for _, from := range states {
-			p.moves(from.form, 0, !exhaustive, func(mv move, form shape) {
+			moves := p.moves
+			if p.leastLength(from.form)+2 >= x.best.length {
+				moves = p.rootMoves // any other move makes the core bigger, and so cannot win
+			}
+			moves(from.form, 0, !exhaustive, func(mv move, form shape) {
 				if tail, seen := tails[form.core]; seen && tail <= form.tail {
 					return
 				}
@@ -90,10 +94,20 @@ func (p *shapes) leastLength(t shape) uint64 {
 }
 
 // moves yields each move in t, which has offset symbols to its left, with its
-// result. If hurried, a run of moves that only peels a long tail off an
-// argument is made as one. It recurses on cores, of which a shape that is not
-// too long has few.
+// result. It recurses on cores, of which a shape that is not too long has few.
 func (p *shapes) moves(t shape, offset uint64, hurried bool, yield func(move, shape)) {
+	if t.core == 0 {
+		return
+	}
+	p.rootMoves(t, offset, hurried, yield)
+	fun, arg := p.parts(shape{core: t.core})
+	p.moves(arg, offset+p.size(fun), hurried, func(mv move, arg shape) { yield(mv, shape{p.intern(fun, arg), t.tail}) })
+	p.moves(fun, offset, hurried, func(mv move, fun shape) { yield(mv, shape{p.intern(fun, arg), t.tail}) })
+}
+
+// rootMoves yields the moves at the root of t's core. If hurried, a run of moves
+// that only peels a long tail off the argument is made as one.
+func (p *shapes) rootMoves(t shape, offset uint64, hurried bool, yield func(move, shape)) {
 	if t.core == 0 {
 		return
 	}
@@ -116,8 +130,6 @@ func (p *shapes) moves(t shape, offset uint64, hurried bool, yield func(move, sh
 		f, x := p.parts(fun)
 		emit(move{gap, term.F, 1}, p.apply(op, f, g, x, y))
 	}
-	p.moves(arg, gap, hurried, func(mv move, arg shape) { emit(mv, p.apply(fun, arg)) })
-	p.moves(fun, offset, hurried, func(mv move, fun shape) { emit(mv, p.apply(fun, arg)) })
 }
 
 // make returns t after the move.

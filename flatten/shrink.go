@@ -77,10 +77,10 @@ func (plan Plan) Flat(m *limit.Meter, s *term.Store, t term.Term) (term.Flat, er
 	if err != nil {
 		return nil, err
 	}
-	own := ownOperators(s)
+	_, unmask := masking(s)
 	return func(yield func(term.Term, uint64) bool) {
 		for _, sym := range flat {
-			if !yield(own.unmask(sym), 1) {
+			if !yield(unmask.apply(sym), 1) {
 				return
 			}
 		}
@@ -95,13 +95,13 @@ func (plan Plan) Trace(m *limit.Meter, s *term.Store, t term.Term) ([]term.Term,
 		return nil, err
 	}
 	// Any reduction of the flat form, read backwards, is a derivation.
-	own := ownOperators(s)
+	_, unmask := masking(s)
 	var lines []term.Term
 	for line := s.ApplyAll(flat[0], flat[1:]...); line != term.None; line = contract(s, line) {
 		if err := m.Spend(len(flat)); err != nil {
 			return nil, err
 		}
-		lines = append(lines, s.Replace(line, own.unmask))
+		lines = append(lines, s.Replace(line, unmask.apply))
 	}
 	slices.Reverse(lines)
 	return lines, nil
@@ -121,7 +121,8 @@ func (plan Plan) spell(m *limit.Meter, s *term.Store, t term.Term) (word, error)
 	for st := plan.end; st.from != nil; st = st.from {
 		moves = append(moves, st.move)
 	}
-	t = s.Replace(t, ownOperators(s).mask)
+	mask, _ := masking(s)
+	t = s.Replace(t, mask.apply)
 	for _, mv := range slices.Backward(moves) {
 		var err error
 		t, err = mv.make(m, s, t)
@@ -164,30 +165,20 @@ func contractRoot(s *term.Store, t term.Term) term.Term {
 	return term.None
 }
 
-// operators holds the inert symbols that stand for a term's own R and F, which
-// tells them from those that flattening adds.
-type operators struct{ r, f term.Term }
+// A renaming replaces two symbols, and leaves the others.
+type renaming struct{ from, to [2]term.Term }
 
-func ownOperators(s *term.Store) operators {
-	return operators{s.Intern(term.Symbol{Name: "own R", Home: term.Fresh}), s.Intern(term.Symbol{Name: "own F", Home: term.Fresh})}
+// masking returns the renaming of a term's own R and F to inert symbols, which
+// tells them from those that flattening adds, and the renaming back.
+func masking(s *term.Store) (mask, unmask renaming) {
+	own := [2]term.Term{term.R, term.F}
+	inert := [2]term.Term{s.Intern(term.Symbol{Name: "own R", Home: term.Fresh}), s.Intern(term.Symbol{Name: "own F", Home: term.Fresh})}
+	return renaming{own, inert}, renaming{inert, own}
 }
 
-func (own operators) mask(sym term.Term) term.Term {
-	switch sym {
-	case term.R:
-		return own.r
-	case term.F:
-		return own.f
-	}
-	return sym
-}
-
-func (own operators) unmask(sym term.Term) term.Term {
-	switch sym {
-	case own.r:
-		return term.R
-	case own.f:
-		return term.F
+func (r renaming) apply(sym term.Term) term.Term {
+	if i := slices.Index(r.from[:], sym); i >= 0 {
+		return r.to[i]
 	}
 	return sym
 }
