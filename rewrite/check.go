@@ -39,7 +39,7 @@ func (r *Reducer) CheckReduces(ctx context.Context, a, b term.Term, env *Env) (V
 	if a == term.None || b == term.None {
 		return Verdict{}, graph.ErrNoTerm
 	}
-	z := standardizer{store: r.store, system: step.Combinators(env, r.store)}
+	z := standardizer{store: r.store, system: step.Combinators(r.rules, r.store)}
 	beta := r.hasLambda(r.store.Apply(a, b))
 	if beta {
 		z.system = env.BetaSystem(r.store)

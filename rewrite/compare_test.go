@@ -19,11 +19,11 @@ func lastCheck(tb testing.TB, text string, steps uint64) (rewrite.Answer, error)
 	statements := d.must(text)
 	check, r := statements[len(statements)-1], rewrite.NewReducer(d.Env, d.s)
 	r.Limits = limit.Set{Steps: steps, Memory: 512 << 20}
-	answer, err := r.Compare(tb.Context(), check.Term, check.Right)
+	answer, err := r.Compare(tb.Context(), check.Term, check.Links[0].Term)
 	if (answer == rewrite.Unknown) != (err != nil) {
 		tb.Errorf("%s: %v with error %v", text, answer, err)
 	}
-	if mirror, _ := r.Compare(tb.Context(), check.Right, check.Term); mirror != answer {
+	if mirror, _ := r.Compare(tb.Context(), check.Links[0].Term, check.Term); mirror != answer {
 		tb.Errorf("%s: %v, but %v the other way round", text, answer, mirror)
 	}
 	return answer, err
@@ -192,7 +192,7 @@ func BenchmarkCompare(b *testing.B) {
 			d := newDesk(b, ":use std")
 			check, r := d.must(text)[0], rewrite.NewReducer(d.Env, d.s)
 			for b.Loop() {
-				if _, err := r.Compare(b.Context(), check.Term, check.Right); err != nil {
+				if _, err := r.Compare(b.Context(), check.Term, check.Links[0].Term); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -1,7 +1,7 @@
 package command
 
 import (
-	"io"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -18,7 +18,8 @@ func evalCommand() *Command {
 		Short: "Reduce each term to its normal form",
 		Long: `Eval reduces in normal order, with sharing. Definitions unfold, and a rule or
 numeral that lacks arguments stays as written. A check, A == B, is answered with
-equal, extensionally equal, different or unknown.`,
+equal, extensionally equal, different or unknown. Checks may be chained, and
+A → B claims that A reduces to B.`,
 		Examples: []Example{
 			{"", "S K K x"},
 			{"--stats", `(\x y. y x) a b`},
@@ -82,18 +83,30 @@ func (o *evalOptions) eval(c *Call, t term.Term) error {
 	if err != nil {
 		return err
 	}
-	comment := ""
-	if o.stats {
-		comment = "# " + report.Count(result.Steps, "graph step") + ", " + report.Count(text.Symbols, "symbol")
-	}
 	defer hint(c, result.Term)
-	return c.Out.Result(text, comment)
+	return c.Out.Result(text, o.comment(c, t, result))
+}
+
+// comment says what the result of t acts as, to a person, and what it cost, if
+// that is asked for.
+func (o *evalOptions) comment(c *Call, t term.Term, result rewrite.Result) string {
+	var parts []string
+	if c.Out.Audience().Person && !c.Setup.Records {
+		if reading := c.Reducer.Recognize(c.Context, result.Term, t, c.Env, c.writePlain); reading != "" {
+			parts = append(parts, reading)
+		}
+	}
+	if o.stats {
+		parts = append(parts, report.Count(result.Steps, "graph step")+", "+report.Count(c.Store.Size(result.Term), "symbol"))
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return "# " + strings.Join(parts, "; ")
 }
 
 func (o *evalOptions) decode(c *Call, t term.Term) error {
-	value, steps, err := c.Reducer.Decode(c.Context, t, o.as, func(out io.Writer, t term.Term) error {
-		return c.Writer.Term(out, t, parser.Plain)
-	})
+	value, steps, err := c.Reducer.Decode(c.Context, t, o.as, c.writePlain)
 	countSteps(c, t, steps, err)
 	if err != nil {
 		return err

@@ -42,15 +42,26 @@ func (p *Plan) rewrite(c *Call, st parser.Statement, restated bool) error {
 }
 
 func (p *Plan) rewriteCheck(c *Call, st parser.Statement) (Text, error) {
-	left, err := p.Rewrite(c, st.Term)
+	var err error
+	if !p.Typed && !p.SpellsOut {
+		st, err = c.compiled(st)
+	}
 	if err != nil {
 		return Text{}, err
 	}
-	right, err := p.Rewrite(c, st.Right)
+	first, err := p.Rewrite(c, st.Term)
 	if err != nil {
 		return Text{}, err
 	}
-	text := concat(left, Literal(" == "), right)
+	parts := []Text{first}
+	for _, link := range st.Links {
+		side, err := p.Rewrite(c, link.Term)
+		if err != nil {
+			return Text{}, err
+		}
+		parts = append(parts, Literal(" "+link.Kind.In(p.To)+" "), side)
+	}
+	text := concat(parts...)
 	return text, c.Limits.Fits(text.Symbols)
 }
 
