@@ -1,9 +1,6 @@
 package parser
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // A long binder is a lone word of several letters after a lambda's sign, as in
 // λxy.x and \top. top x. It is one variable or several, and only the text of its
@@ -39,6 +36,7 @@ type longBinder struct {
 type binderSurvey struct {
 	done    bool
 	binders []longBinder
+	read    int // how many of them the reader has passed
 	// spacesApart says that the writer keeps variables apart, by spaces or by a sign for each.
 	spacesApart bool
 	// glues says that the writer sets variables side by side, as in xy and (…)x.
@@ -61,11 +59,13 @@ func (r *reader) binderVerdict(i int) (verdict, error) {
 		}
 		s.decide()
 	}
-	n, found := slices.BinarySearchFunc(s.binders, i, func(b longBinder, i int) int { return cmp.Compare(b.offset, i) })
-	if !found {
+	for s.read < len(s.binders) && s.binders[s.read].offset < i {
+		s.read++
+	}
+	if s.read == len(s.binders) || s.binders[s.read].offset != i {
 		return inDoubt, nil
 	}
-	return s.binders[n].verdict, nil
+	return s.binders[s.read].verdict, nil
 }
 
 // decide settles first the binders whose own bodies leave no doubt, and then

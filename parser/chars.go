@@ -14,6 +14,9 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
 func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 
+// isGraphic reports whether c is an ASCII character that is no white space.
+func isGraphic(c byte) bool { return ' ' < c && c < utf8.RuneSelf }
+
 // inWord reports whether c is an ASCII character that a word may hold.
 func inWord(c byte) bool { return byteClass[c] == wordByte }
 
@@ -184,7 +187,7 @@ func looksLikeIota(text string) bool {
 
 // skipSpace returns the offset of the first character from i on that is no white space.
 func skipSpace(text string, i int) int {
-	if i < len(text) && ' ' < text[i] && text[i] < utf8.RuneSelf {
+	if i < len(text) && isGraphic(text[i]) {
 		return i
 	}
 	return skipSomeSpace(text, i)
@@ -194,7 +197,7 @@ func skipSomeSpace(text string, i int) int {
 	for i < len(text) && text[i] == ' ' {
 		i++
 	}
-	if i == len(text) || ' ' < text[i] && text[i] < utf8.RuneSelf {
+	if i == len(text) || isGraphic(text[i]) {
 		return i
 	}
 	return len(text) - len(strings.TrimLeftFunc(text[i:], unicode.IsSpace))

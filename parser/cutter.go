@@ -32,7 +32,7 @@ type cutter struct {
 // and whether it holds anything else that the cutter must look at.
 var weights = [256]int64{
 	'(': 1, '[': 1, ')': -1, ']': -1,
-	'#': special, '/': special, '-': special, ';': special, '"': special, '=': special, '.': special, '*': special, '>': special,
+	'#': special, '/': special, '-': special, ';': special, '"': special, '=': special, '.': special, '*': special, '>': special, '\\': special,
 	0xE2: special, // starts ≡ and the arrows
 }
 
@@ -63,7 +63,7 @@ func (c *cutter) cut(text string, whole bool) (code, inner, rest string) {
 	if whole && !c.command && !c.signs && c.dialect.from != Lam {
 		sum := weigh(text)
 		code = trimEnd(text)
-		if sum < special/2 && !strings.HasSuffix(code, "let") && !strings.HasSuffix(code, "rec") {
+		if sum < special/2 && !endsAsLet(code) {
 			c.depth += int(sum)
 			c.open = c.depth > 0
 			c.wolfram = c.wolfram || c.open && isWolfram(code)
@@ -81,6 +81,11 @@ func (c *cutter) cut(text string, whole bool) (code, inner, rest string) {
 	c.open = !c.ended && (c.depth > 0 || c.inComment > 0 || needsIn || c.afterIn || c.dangles(code))
 	c.wolfram = c.wolfram || c.open && isWolfram(code)
 	return code, inner, rest
+}
+
+// endsAsLet reports whether code may end in let, letrec or let rec.
+func endsAsLet(code string) bool {
+	return strings.HasSuffix(code, "let") || strings.HasSuffix(code, "rec")
 }
 
 // dangles reports whether code ends in a sign that needs something after it.
@@ -270,7 +275,7 @@ func (c *cutter) continuesOn(code string, indented bool) bool {
 }
 
 func trimEnd(text string) string {
-	if n := len(text); n == 0 || ' ' < text[n-1] && text[n-1] < utf8.RuneSelf {
+	if n := len(text); n == 0 || isGraphic(text[n-1]) {
 		return text
 	}
 	return strings.TrimRightFunc(text, unicode.IsSpace)

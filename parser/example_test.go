@@ -10,10 +10,16 @@ import (
 	"skiff/term"
 )
 
+func ExampleParse() {
+	st, err := parser.Parse(`let twice = λfx.f(fx) in twice(KI)`)
+	fmt.Println(st, err)
+	// Output: (λtwice. twice (K I)) (λf x. f (f x)) <nil>
+}
+
 func Example() {
-	store, names := term.NewStore(), newScope() // a *rewrite.Env is a Scope too
-	p := parser.Parser{Store: store, Scope: names}
-	w := parser.Writer{Store: store, Scope: names}
+	store := term.NewStore()
+	p := parser.Parser{Store: store} // for names and libraries, give both a *rewrite.Env as their Scope
+	w := parser.Writer{Store: store}
 	sc := parser.NewScanner("terms.ski", strings.NewReader("S(KS)K; ``skk\nS(K(SS)K"), parser.Plain, 0)
 	for src, err := sc.Next(); err == nil; src, err = sc.Next() {
 		st, err := p.Parse(context.Background(), src)

@@ -113,7 +113,7 @@ func (r *reader) nest() (t term.Term, err error) {
 			default:
 				t, err = r.apply(t, sym), r.count(i)
 			}
-			i = end
+			i = pastSpace(text, end)
 		case c == '(':
 			t, err = term.None, r.push(frame{left: t})
 			i++
@@ -127,7 +127,7 @@ func (r *reader) nest() (t term.Term, err error) {
 				n = len(r.stack) - 1
 			}
 			t, r.stack = r.apply(r.stack[n].left, t), r.stack[:n]
-			i++
+			i = pastSpace(text, i+1)
 		default:
 			t, i, err = r.rare(t, i)
 		}
@@ -143,6 +143,16 @@ func (r *reader) nest() (t term.Term, err error) {
 		return t, r.unfinishedLet()
 	}
 	return t, r.unclosed(len(text))
+}
+
+// pastSpace steps over a space at text[i]. It compiles to no branch, where one
+// could not be predicted.
+func pastSpace(text string, i int) int {
+	step := 0
+	if i < len(text) && text[i] == ' ' {
+		step = 1
+	}
+	return i + step
 }
 
 // endBracket ends all that is open inside the bracket that text[i] closes.

@@ -384,6 +384,48 @@ func TestLongWorkStops(t *testing.T) {
 	}
 }
 
+func TestManyParametersMeetTheMemoryLimit(t *testing.T) {
+	var text strings.Builder
+	for i := range 100_000 {
+		fmt.Fprintf(&text, "x%d ", i)
+	}
+	for _, text := range []string{"f " + text.String() + "= x1", `\` + text.String() + ". x1"} {
+		p := newParser()
+		p.Limits.Memory = 4 << 20
+		_, err := parse(t, p, text, parser.Plain)
+		if over, ok := errors.AsType[*limit.Error](err); !ok || over.Kind != limit.Memory {
+			t.Errorf("%.20s: %v", text, err)
+		}
+	}
+}
+
+// A countingScope counts the bytes of the names that it is asked about.
+type countingScope struct {
+	scope
+	longest int
+	bytes   *int
+}
+
+func (sc countingScope) Longest() int { return sc.longest }
+
+func (sc countingScope) Resolve(name string) (term.Symbol, bool) {
+	*sc.bytes += len(name)
+	return sc.scope.Resolve(name)
+}
+
+func TestLongNameBesideLongWord(t *testing.T) {
+	const n = 5000
+	long := strings.Repeat("ab", n/2)
+	sc := countingScope{newScope(long), n, new(int)}
+	p := parser.Parser{Scope: sc}
+	if _, err := p.ParseText(context.Background(), "K"+strings.Repeat("ac", n)); err != nil || *sc.bytes > 1000*n {
+		t.Errorf("looked up %d bytes, %v", *sc.bytes, err)
+	}
+	if _, err := p.ParseText(context.Background(), "K"+long); err == nil || !strings.Contains(err.Error(), "cut through") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestFlagValues(t *testing.T) {
 	for n := parser.Plain; n <= parser.LaTeX; n++ {
 		var got parser.Notation

@@ -14,6 +14,7 @@ type phrase struct {
 	names   []name
 	letters []name // the pieces of a binder's lone name
 	twice   string // a piece that comes twice there
+	shape   shape  // of that name
 }
 
 type phraseKey struct {
@@ -75,6 +76,7 @@ func (syntax *phraseSyntax) last() int {
 // findLetters lists the distinct pieces of a lone name.
 func (p *phrase) findLetters() {
 	lone, seen := p.names[0], map[string]bool{}
+	p.shape = shapeOf(lone.word)
 	for piece := range pieces(lone.word) {
 		if seen[piece] {
 			p.twice = piece

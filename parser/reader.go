@@ -2,6 +2,7 @@ package parser
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"skiff/term"
@@ -200,10 +201,11 @@ func (r *reader) malformed() error {
 	}
 	left := tokens[0]
 	switch {
-	case len(tokens) > 3 && tokens[1].kind == defineToken:
-		return r.st.Errorf(tokens[3].start, "a definition has only one =; a chain of checks is a == b == c")
-	case len(tokens) == 1 || tokens[1].kind != defineToken:
-		return r.st.Errorf(tokens[len(tokens)-2].start, "a definition has only one =; a chain of checks is a == b == c")
+	case len(tokens) > 3:
+		second := slices.IndexFunc(tokens[2:], func(t token) bool { return t.kind == defineToken })
+		return r.st.Errorf(tokens[max(3, 2+second)].start, "a definition has only one =; a chain of checks is a == b == c")
+	case len(tokens) < 3 || tokens[1].kind != defineToken:
+		return r.st.Errorf(left.end, "a definition has its = on the line of its name")
 	case left.start == left.end:
 		return r.st.Errorf(0, "a term is missing before this; the lines of a derivation are read together, from a file or a paste")
 	case r.wolfram:

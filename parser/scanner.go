@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"skiff/term/limit"
 )
@@ -68,6 +67,11 @@ func atHand(r io.Reader) bool {
 // Next returns the next statement, and does not wait for input past a
 // complete one. The scan ends with io.EOF, a read error or ErrBinary.
 func (sc *Scanner) Next() (src Source, err error) {
+	if text := sc.plainTerm(); text != "" {
+		src.File, src.Line, src.Kind, src.Text = sc.file, sc.lines.number, Term, text
+		src.dialect.from = sc.from
+		return src, nil
+	}
 	_, err = sc.statement(&src)
 	if err == ErrBinary {
 		err = fmt.Errorf("%s: %w", sc.file, err)
@@ -136,7 +140,7 @@ func (sc *Scanner) statement(src *Source) (open bool, err error) {
 		fault = sc.tooLong(src)
 	case sc.from == Jot && !c.command:
 		fault = sc.extendJot(src, &c)
-	case !c.ended && (c.open || c.lets > 0 || sc.mayGoOn()):
+	case !c.ended && (c.open || !c.nameless() && (c.lets > 0 || sc.from == Lam || mayContinue(sc.lines.rest))):
 		fault = sc.extend(src, &c, indent)
 	}
 	if sc.lines.err != nil && sc.lines.err != io.EOF && c.open && sc.lines.rest == "" {
@@ -167,6 +171,23 @@ func (sc *Scanner) statement(src *Source) (open bool, err error) {
 		sc.last = *src
 	}
 	return c.open, nil
+}
+
+// plainTerm is the short way for most lines of a batch. It takes the next line
+// if that is one whole term, with no indent, sign, comment or keyword to attend to.
+func (sc *Scanner) plainTerm() (text string) {
+	l := &sc.lines
+	end := strings.IndexByte(l.rest, '\n')
+	if end <= 0 || sc.from > Wolfram || sc.held.text != "" || sc.last.Text != "" || !l.fits(end) {
+		return ""
+	}
+	text, rest := l.rest[:end], l.rest[end+1:]
+	if byteClass[text[0]] == 0 || !isGraphic(text[end-1]) || mayContinue(rest) || weigh(text) != 0 || endsAsLet(text) {
+		return ""
+	}
+	l.rest, sc.above = rest, 0
+	l.number++
+	return text
 }
 
 // fitsSession1 reports whether a line of a saved session of version 1 could be
@@ -212,14 +233,9 @@ func (sc *Scanner) mayDefine(trial cutter, text string, indent int) bool {
 	return next == "" || indentOf(next) <= indent && !wordAt(next, skipSpace(next, 0), "in")
 }
 
-// mayGoOn is false for most complete statements, by one byte of the next line.
-func (sc *Scanner) mayGoOn() bool {
-	rest := sc.lines.rest
-	if rest == "" || sc.from == Lam {
-		return true
-	}
-	c := rest[0]
-	return c <= ' ' || c == '=' || c == '-' || c == '#' || c == '/' || c >= utf8.RuneSelf
+// mayContinue is false for most text that follows a complete statement, by its first byte.
+func mayContinue(rest string) bool {
+	return rest == "" || byteClass[rest[0]] == 0
 }
 
 // nextCode returns the next line that holds code, unread, and the count of

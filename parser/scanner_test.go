@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"runtime"
 	"strings"
 	"testing"
@@ -214,6 +215,26 @@ func TestLookingAheadAcrossBlocks(t *testing.T) {
 		got, err := sc.Next()
 		if err != nil || got != want || !strings.Contains(got.Text, "\n") {
 			t.Fatalf("got %+v (%v), want %+v", got, err, want)
+		}
+	}
+}
+
+// Read a byte at a time, no line is at hand for the short way.
+func TestShortWayAgrees(t *testing.T) {
+	parts := strings.Split("a|b|(|)|)| |\n|\n|\n|\n|let|in|=|;|#|:|→|\\|.|[|]|`", "|")
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		text := ""
+		for range 20 {
+			text += parts[r.IntN(len(parts))]
+		}
+		slow := parser.NewScanner("f", iotest.OneByteReader(strings.NewReader(text)), parser.Plain, 0)
+		slow.AtHand = true
+		for _, got := range cut(t, text, parser.Plain) {
+			want, _ := slow.Next()
+			if got.Text != want.Text || got.Kind != want.Kind || got.Line != want.Line {
+				t.Fatalf("%q: got %+v, want %+v", text, got, want)
+			}
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package parser
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A surveyor walks a statement, and gathers the evidence about its long binders.
 type surveyor struct {
@@ -136,7 +139,7 @@ func (s *surveyor) enter(p *phrase, i int, followsBinder bool) {
 	}
 
 	word := names[0].word
-	b := longBinder{phrase: p, offset: i, shape: shapeOf(word)}
+	b := longBinder{phrase: p, offset: i, shape: p.shape}
 	if b.shape != usualLetters && s.reader.words.defined(word) {
 		b.shape = wordLike
 	}
@@ -152,6 +155,9 @@ func (s *surveyor) enter(p *phrase, i int, followsBinder bool) {
 }
 
 func (s *surveyor) hold(word string, h holder) {
+	if len(s.hidden) == cap(s.hidden) {
+		s.hidden = slices.Grow(s.hidden, len(s.hidden)+8) // append alone would copy a deep stack five times over
+	}
 	s.hidden = append(s.hidden, hiddenHolder{word, s.holders[word]})
 	s.holders[word] = h
 }

@@ -114,6 +114,8 @@ func mathSymbol(r rune) string {
 		return `\to`
 	case '▷':
 		return `\triangleright`
+	case '≈':
+		return `\approx`
 	case '≡':
 		return `\equiv`
 	case '…':

@@ -214,3 +214,62 @@ func TestAnyDepth(t *testing.T) {
 	}
 	check(tree, parser.Lambda)
 }
+
+func TestOtherNotations(t *testing.T) {
+	for _, c := range []struct {
+		to         parser.Notation
+		text, want string
+	}{
+		{parser.Wolfram, "I", "CombinatorI"},
+		{parser.Wolfram, "B' left_arm (B I) Push N R 3 s", `"B'"["left_arm"][CombinatorB[i]]["Push"]["N"][R][3]["s"]`},
+		{parser.Wolfram, "T x' s = S x' s", "T[x_][s_] := CombinatorS[x][s]"},
+		{parser.Wolfram, "Pair a = K a", `"Pair"[a_] :> k[a]`},
+		{parser.Lam, `\xy z. z (\f. xy)`, `\xy\z.z (\f.xy)`},
+		{parser.LaTeX, `S (\x1 y'. x1 foo) 3 Ω`, `\mathsf{S}\,(\lambda x_{1}\,y'.\,x_{1}\,\mathit{foo})\,3\,\Omega`},
+		{parser.LaTeX, "left_arm C* é 日 birds@F", `\textit{left\_arm}\,\mathit{C*}\,\textit{\'{e}}\,\textit{{[U+65E5]}}\,\textsf{birds@F}`},
+		{parser.LaTeX, "T x = K x", `T\,x = \mathsf{K}\,x`},
+		{parser.LaTeX, "K a b → a == a", `\mathsf{K}\,a\,b \to a = a`},
+	} {
+		p := newParser()
+		st, _ := parse(t, p, c.text, parser.Plain)
+		if got := write(t, p, st, c.to); got != c.want {
+			t.Errorf("%s in %s:\ngot  %s\nwant %s", c.text, c.to, got, c.want)
+		}
+	}
+	if got, want := parser.LaTeXText(`50% {\a} $λ--`), `50\% \{\texttt{\symbol{92}}a\} \$\ensuremath{\lambda}{-}{-}`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if got, want := parser.WolframComment("# (*) a *)"), "(* ( * ) a * ) *)"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestVariablesAreRenamedOnlyToAvoidCapture(t *testing.T) {
+	s := term.NewStore()
+	free, v := s.Intern(term.Symbol{Name: "x"}), s.Intern(term.Symbol{Name: "x", Home: term.Bound})
+	for tree, want := range map[term.Term]string{
+		s.Apply(s.Lambda(v, v), free): "(λx. x) x",
+		s.Lambda(v, s.Apply(free, v)): "λx'. x x'",
+	} {
+		if got := (parser.Statement{Source: parser.Source{Kind: parser.Term}, Store: s, Term: tree}).String(); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestMarksNest(t *testing.T) {
+	st, _ := parser.Parse(`(\x y. I y) (I y)`)
+	s := st.Store
+	fun, arg := s.Parts(st.Term)
+	_, inner, _ := s.AsLambda(fun)
+	_, body, _ := s.AsLambda(inner)
+	var marks []parser.Mark
+	for _, place := range []term.Place{{Term: st.Term}, {Term: inner, Offset: 2}, {Term: body, Offset: 4}, {Term: arg, Offset: 6}} {
+		marks = append(marks, parser.Mark{Place: place, Before: "<", After: ">"})
+	}
+	var text strings.Builder
+	err := (&parser.Writer{Store: s}).MarkedIn(&text, st.Term, parser.Lambda, marks)
+	if want := "<(λx. <λy. <I y>>) (<I y>)>"; err != nil || text.String() != want {
+		t.Errorf("got %s (%v), want %s", &text, err, want)
+	}
+}
