@@ -21,12 +21,8 @@ func ParseBasis(scope parser.Scope, text string) ([]term.Symbol, error) {
 	if !strings.Contains(text, " ") {
 		p.Names = parser.Letters
 	}
-	src, err := parser.NewScanner("", strings.NewReader(text), parser.Plain, 0).Next()
-	if err != nil || src.Kind != parser.Term {
-		return nil, wrong
-	}
-	st, err := p.Parse(context.Background(), src)
-	if err != nil {
+	st, err := p.ParseText(context.Background(), text)
+	if err != nil || st.Kind != parser.Term {
 		return nil, wrong
 	}
 	head, args := s.Spine(st.Term, nil)

@@ -49,8 +49,9 @@ func TestAgainstLiteralSearch(t *testing.T) {
 		p.problem.MaxSize = 5
 		got, err := p.find()
 		want := p.literally(5)
-		// Only an undecided term excuses a miss.
-		if !sameTerms(got.Answers, want) && (got.Undecided+got.Rivals == 0 || p.hasForm(goal)) {
+		// Only a goal with no normal form excuses a miss, which has to be owned up to.
+		ownsUp := got.Undecided+got.Rivals > 0 || err != nil && got.Searched == 0
+		if !sameTerms(got.Answers, want) && (!ownsUp || p.hasForm(goal)) {
 			t.Errorf("%s over %s with %s: got %q, %v; want %q", p.store.String(goal), basis, rules, p.show(got.Answers), err, p.show(want))
 		}
 	}

@@ -105,7 +105,8 @@ func (r Result) Caveat() string {
 var ErrMaxSize = errors.New("no answer is that small")
 
 // Find looks for the shortest answers to a problem. Unless it returns some, the
-// error is an *Impossible, ErrMaxSize, a *limit.Error or the context's cause.
+// error is an *Impossible, ErrMaxSize, a *limit.Error, the context's cause, or
+// the *rewrite.Divergence of a right side.
 // The limit on steps bounds each reduction of a candidate.
 func Find(ctx context.Context, rules term.Rules, s *term.Store, problem Problem, limits limit.Set) (Result, error) {
 	switch {
@@ -163,14 +164,37 @@ func (s *searcher) bytesOfWorker(more int64) int64 {
 	return workerBytes + nodeBytes*(int64(len(s.program.nodes))+more)
 }
 
-// fits reports whether so many more bytes leave half of the memory free.
+// fits reports whether so many more bytes leave free half of what the store does.
 func (s *searcher) fits(bytes int64) bool {
 	most := s.meter.Limits().Memory
-	return most == 0 || s.held()+bytes <= most/2
+	return most == 0 || s.held()+bytes <= (most+s.store.Bytes())/2
 }
 
-func (s *searcher) start() (err error) {
-	s.program, err = compile(s.rules, s.store, s.problem, s.meter)
+// evaluated returns the problem with each right side in head normal form, so
+// that its steps are taken once, and by the graph machine. If one has none, no
+// candidate could be told from an answer.
+func (s *searcher) evaluated() (Problem, error) {
+	problem := s.problem
+	problem.Equations = slices.Clone(problem.Equations)
+	reducer := rewrite.NewReducer(s.rules, s.store)
+	reducer.Limits = s.meter.Limits()
+	defer reducer.Release()
+	for i, equation := range problem.Equations {
+		result, err := reducer.EvalHead(s.ctx, equation.Right)
+		if err != nil {
+			return problem, err
+		}
+		problem.Equations[i].Right = result.Term
+	}
+	return problem, nil
+}
+
+func (s *searcher) start() error {
+	problem, err := s.evaluated()
+	if err != nil {
+		return err
+	}
+	s.program, err = compile(s.rules, s.store, problem, s.meter)
 	if err != nil {
 		return err
 	}

@@ -63,7 +63,7 @@ func must(tb testing.TB, err error) {
 }
 
 func (p puzzle) find() (search.Result, error) {
-	return search.Find(context.Background(), p.env, p.store, p.problem, limit.Set{})
+	return search.Find(context.Background(), p.env, p.store, p.problem, limit.Set{Steps: 100_000})
 }
 
 func (p puzzle) show(terms []term.Term) (texts []string) {

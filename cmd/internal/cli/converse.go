@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"syscall"
 
 	"github.com/spf13/pflag"
@@ -20,12 +21,18 @@ func (a *app) converse(flags *pflag.FlagSet) {
 	}
 	ctx, stop := notify(syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	history, err := repl.HistoryPath()
+	if err != nil {
+		a.warn(err)
+	} else {
+		a.host.StateDir = filepath.Dir(history)
+	}
 	s := session.New(a.host)
 	if s.Open(ctx, flags) == report.BadUsage {
 		a.status = report.BadUsage
 		return
 	}
-	err := a.repl(ctx, s)
+	err = a.repl(ctx, s, history)
 	switch {
 	case ctx.Err() != nil:
 		a.status = report.Interrupted
@@ -35,11 +42,7 @@ func (a *app) converse(flags *pflag.FlagSet) {
 	}
 }
 
-func (a *app) repl(ctx context.Context, s *session.Session) error {
-	history, err := repl.HistoryPath()
-	if err != nil {
-		a.warn(err)
-	}
+func (a *app) repl(ctx context.Context, s *session.Session, history string) error {
 	terminal, err := repl.Open(a.stdin, a.stdout, history, a.warn)
 	if err != nil {
 		return err

@@ -1,34 +1,17 @@
 package command
 
 import (
-	"cmp"
-	"strings"
-
 	"skiff/parser"
+	"skiff/rewrite/search"
 	"skiff/term"
 	"skiff/term/limit"
 )
 
-// basis returns the symbols that the value of --basis names: letters, as in
-// SKI, or names with commas between. The default is S and K.
+// basis returns the symbols that the value of --basis names.
 func (c *Call) basis(value string) ([]term.Symbol, error) {
-	text := strings.ReplaceAll(cmp.Or(value, "SK"), ",", " ")
-	names := parser.Words
-	if !strings.Contains(text, " ") {
-		names = parser.Letters
-	}
-	wrong := usagef("--basis needs letters, such as SKI, or names with commas between")
-	flat, err := c.ParseTerm(text, names)
-	if err != nil || flat == term.None {
-		return nil, wrong
-	}
-	head, args := c.Store.Spine(flat, nil)
-	var basis []term.Symbol
-	for _, t := range append([]term.Term{head}, args...) {
-		if !c.Store.IsSymbol(t) {
-			return nil, wrong
-		}
-		basis = append(basis, c.Store.Symbol(t))
+	basis, err := search.ParseBasis(c.Env, value)
+	if err != nil {
+		return nil, usagef("%w", err)
 	}
 	return basis, nil
 }

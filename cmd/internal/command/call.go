@@ -61,6 +61,9 @@ type Output interface {
 	// nil, _ is what it makes of t, which is built only if _ is used.
 	Remember(t term.Term, later func(*Call, term.Term) (term.Term, error))
 
+	// Progress is what a terminal shows of long work. It is for a plan whose
+	// terms run one at a time.
+	Progress() *report.Progress
 	// Audience says who reads the output.
 	Audience() Audience
 	// Ask puts a question to the person at the REPL, with the clock stopped.
@@ -88,6 +91,9 @@ type Job interface {
 	// returns false if work failed or the job has been stopped. Every call
 	// has the same Store and Meter, so an iterator over them may span calls.
 	Do(work func(*Call) error) bool
+	// Share does parts 0 to n-1 of the job on every core, and gives their output
+	// in that order.
+	Share(n int, work func(i int, part Part))
 	// Progress is what a terminal shows of work that passes a second.
 	Progress() *report.Progress
 
@@ -100,6 +106,12 @@ type Job interface {
 	// Streams hands the input and the output to a program that the user runs.
 	Streams() (io.Reader, io.Writer, error)
 	// Exit sets the exit code, unless a failure has a worse one.
+	Exit(report.Status)
+}
+
+// A Part is one share of a job. Its methods are those of Job.
+type Part interface {
+	Do(work func(*Call) error) bool
 	Exit(report.Status)
 }
 
@@ -116,6 +128,13 @@ type Answered struct{ Err error }
 
 func (a *Answered) Error() string { return a.Err.Error() }
 func (a *Answered) Unwrap() error { return a.Err }
+
+// A CutShort error is from work that was stopped, and says how far it came. If
+// Ctrl-C stopped it, that takes the place of the job's own message and exit code.
+type CutShort struct{ Err error }
+
+func (c *CutShort) Error() string { return c.Err.Error() }
+func (c *CutShort) Unwrap() error { return c.Err }
 
 // ReserveNodes says whether there is room for so many new nodes, which a
 // growing store holds up to three times.

@@ -22,10 +22,12 @@ func All() []*Command {
 		sizeCommand(),
 		convertCommand(),
 		drawCommand(),
+		findCommand(),
 		biggestCommand(),
 		termsCommand(),
 		surveyCommand(),
 		runCommand(),
+		markCommand(),
 		stepCommand(),
 	}
 }

@@ -6,13 +6,14 @@ import (
 
 	"skiff/cmd/internal/report"
 	"skiff/rewrite"
+	"skiff/rewrite/search"
 	"skiff/term/limit"
 )
 
 // A Verdict is what the user is told of an error.
 type Verdict struct {
 	Status report.Status
-	// Word is the status in a record: error, limit or diverges.
+	// Word is the status in a record: error, limit, diverges or impossible.
 	Word string
 	// Remedy follows the message. It names the flag that lifts a limit, and
 	// gives any advice.
@@ -37,6 +38,8 @@ func Explain(err error) Verdict {
 	switch {
 	case has[*rewrite.Divergence](err):
 		v.Word = "diverges"
+	case has[*search.Impossible](err):
+		v.Word = "impossible"
 	case has[*rewrite.Loop](err):
 	case isLimit:
 		v.Remedy = " (" + flagFor(over.Kind) + ")"

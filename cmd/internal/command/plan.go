@@ -47,6 +47,10 @@ type Plan struct {
 	// a line for each statement. Its terms run one at a time, and it holds no
 	// checks, answers of commands or lines for errors.
 	Document bool
+	// Searches says that Each takes every core, so its terms run one at a time.
+	// It also gets the body of a definition that ends the input, which is then
+	// a question, and is not made.
+	Searches bool
 	// AnyFile lets the output go to a file of any extension.
 	AnyFile bool
 	// TermsOnly says that Rewrite's output has no definitions, commands or comments.
@@ -93,6 +97,16 @@ func (p *Plan) Aside(line string) string {
 		return parser.WolframComment(line)
 	}
 	return line
+}
+
+// Ask does the work of a plan that Searches on c.Statement, a definition that
+// the session has not made.
+func (p *Plan) Ask(c *Call) error {
+	body, err := c.Setup.Abstraction.Compile(c.Context, c.Store, c.Statement.Term, c.Limits)
+	if err != nil {
+		return err
+	}
+	return p.Each(c, body)
 }
 
 // Do does the plan's work on c.Statement. If that is a definition, the session

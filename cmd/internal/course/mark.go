@@ -1,15 +1,19 @@
 package course
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 
+	"skiff/parser"
 	"skiff/rewrite"
 	"skiff/term"
 	"skiff/term/limit"
+	"skiff/term/stream"
 )
 
 // A Verdict is what an answer gets.
@@ -59,24 +63,26 @@ func (m *Marker) Mark(ctx context.Context, ex *Exercise, answers *Answers, limit
 		return Mark{Verdict: Unanswered, Reason: reason}
 	}
 	defer m.store.Reset()
-	mark, err := m.try(ctx, ex, answers, limits)
+	parts := assembly{answers: answers, store: m.store, basis: m.basis(ex)}
+	answer, err := parts.build(ex.Name)
 	if err != nil {
 		return Mark{Verdict: Fail, Reason: err}
+	}
+	mark, err := m.try(ctx, ex, answer, limits)
+	if err != nil {
+		return Mark{Verdict: Fail, Reason: ignoring(err, ex, answers)}
 	}
 	m.passed[ex.Name] = mark
 	return mark
 }
 
-func (m *Marker) try(ctx context.Context, ex *Exercise, answers *Answers, limits limit.Set) (Mark, error) {
+// try returns the mark of a term over the basis if it passes, and else why it fails.
+func (m *Marker) try(ctx context.Context, ex *Exercise, answer term.Term, limits limit.Set) (Mark, error) {
 	s := m.store
-	parts := assembly{answers: answers, store: s, basis: m.basis(ex)}
-	answer, err := parts.build(ex.Name)
-	if err != nil {
-		return Mark{}, err
-	}
 	size := s.Size(answer)
 	if ex.MaxSize != 0 && size > ex.MaxSize {
-		return Mark{}, fmt.Errorf("%s has %s symbols, and %d is the most", ex.Name, s.ExactSize(answer), ex.MaxSize)
+		count, err := s.BriefSize(limits.Meter(ctx, s.Bytes), answer)
+		return Mark{}, cmp.Or(err, fmt.Errorf("%s has %s symbols, and %d is the most", ex.Name, count, ex.MaxSize))
 	}
 	if err := limits.Fits(size); err != nil {
 		return Mark{}, fmt.Errorf("%s is %w", ex.Name, err)
@@ -93,8 +99,8 @@ func (m *Marker) try(ctx context.Context, ex *Exercise, answers *Answers, limits
 	reducer.Limits = limits
 	defer reducer.Release()
 	for _, check := range ex.Checks {
-		if err := check.run(ctx, s, reducer); err != nil {
-			return Mark{}, ignoring(err, ex, answers)
+		if err := m.run(ctx, check, reducer); err != nil {
+			return Mark{}, err
 		}
 	}
 	return Mark{Verdict: Pass, Size: size, rules: table}, nil
@@ -170,13 +176,30 @@ func (r rules) Rule(sym term.Symbol) (term.Rule, bool) {
 func (rules) Version() uint64 { return 0 }
 
 // run returns why the check fails, or nil.
-func (c Check) run(ctx context.Context, s *term.Store, reducer *rewrite.Reducer) error {
-	answer, err := reducer.Compare(ctx, s.Thaw(c.sides[0]), s.Thaw(c.sides[1]))
-	switch {
-	case err != nil:
-		return fmt.Errorf("%s is unknown: %w", c.Text, err)
-	case answer == rewrite.Different:
-		return fmt.Errorf("%s does not hold", c.Text)
+func (m *Marker) run(ctx context.Context, c Check, reducer *rewrite.Reducer) error {
+	const width = 60
+	w := parser.Writer{Store: m.store, Scope: &m.sheet.scope}
+	brief := func(t term.Term) string {
+		return stream.Brief(width, func(out io.Writer) error { return w.Term(out, t, parser.Plain) })
+	}
+	for i, link := range c.links {
+		claim := c.Text
+		if len(c.links) > 1 {
+			claim = fmt.Sprintf("link %d of %s", i+1, claim)
+		}
+		check := reducer.CheckEqual
+		if link == parser.Reduces {
+			check = reducer.CheckReduces
+		}
+		verdict, err := check(ctx, m.store.Thaw(c.sides[i]), m.store.Thaw(c.sides[i+1]), m.sheet.env)
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s is unknown: %w", claim, err)
+		case verdict.Difference != nil:
+			return fmt.Errorf("%s does not hold: %s", claim, verdict.Difference.Explain(brief))
+		case verdict.Answer != rewrite.Equal && verdict.Answer != rewrite.ExtensionallyEqual:
+			return fmt.Errorf("%s does not hold", claim)
+		}
 	}
 	return nil
 }

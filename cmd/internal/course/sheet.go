@@ -28,6 +28,7 @@ type Sheet struct {
 
 	// scope has all the sheet's names, so that answers are read as the sheet is.
 	scope scope
+	env   *rewrite.Env // as the sheet leaves it
 	// libraries has the rules of the built-ins and the libraries, and no others.
 	libraries term.Rules
 }
@@ -60,7 +61,8 @@ type Exercise struct {
 // A Check is one statement that an answer has to pass.
 type Check struct {
 	Text  string
-	sides []term.Template // with their lambdas compiled
+	sides []term.Template   // with their lambdas compiled
+	links []parser.LinkKind // between each side and the next
 }
 
 // A Given is one of a sheet's definitions.
@@ -86,7 +88,7 @@ func answerSymbol(name string) term.Symbol { return term.Symbol{Name: name, Home
 // ReadSheet reads a sheet. A fault in it is a *parser.Error.
 func ReadSheet(ctx context.Context, name string, text io.Reader, limits limit.Set) (*Sheet, error) {
 	r := sheetReader{ctx: ctx, limits: limits, env: rewrite.NewEnv(), store: term.NewStore(), givens: map[string]parser.Source{}}
-	r.sheet = &Sheet{Name: name, libraries: rewrite.NewEnv(), scope: scope{outer: r.env, own: map[string]bool{}}}
+	r.sheet = &Sheet{Name: name, env: r.env, libraries: rewrite.NewEnv(), scope: scope{outer: r.env, own: map[string]bool{}}}
 	scanner := newScanner(name, text, limits)
 	for {
 		src, err := scanner.Next()
@@ -113,7 +115,9 @@ func ReadSheet(ctx context.Context, name string, text io.Reader, limits limit.Se
 }
 
 func newScanner(name string, text io.Reader, limits limit.Set) *parser.Scanner {
-	return parser.NewScanner(name, text, parser.Plain, int(min(limits.Memory/4, 1<<30)))
+	scanner := parser.NewScanner(name, text, parser.Plain, int(min(limits.Memory/4, 1<<30)))
+	scanner.AtHand = true
+	return scanner
 }
 
 type sheetReader struct {
@@ -250,11 +254,7 @@ func (r *sheetReader) startExercise(src parser.Source, args []string) error {
 
 // definableName returns the name that "word = K" defines.
 func definableName(word string) (string, bool) {
-	src, err := parser.NewScanner("", strings.NewReader(word+" = K"), parser.Plain, 0).Next()
-	if err != nil {
-		return "", false
-	}
-	st, err := (&parser.Parser{Store: term.NewStore(), Scope: rewrite.NewEnv()}).Parse(context.Background(), src)
+	st, err := parser.Parse(word + " = K")
 	return st.Name, err == nil && st.Kind == parser.Definition && len(st.Params) == 0
 }
 
@@ -306,7 +306,12 @@ func (r *sheetReader) check(st parser.Statement) error {
 		}
 	}
 	check := Check{Text: st.Text}
-	for _, side := range []term.Term{st.Term, st.Right} {
+	sides := []term.Term{st.Term}
+	for _, link := range st.Links {
+		sides = append(sides, link.Term)
+		check.links = append(check.links, link.Kind)
+	}
+	for _, side := range sides {
 		side, err := rewrite.Turner.Compile(r.ctx, r.store, r.withAnswer(side), r.limits)
 		if err != nil {
 			return err

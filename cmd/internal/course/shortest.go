@@ -23,7 +23,7 @@ func (m *Marker) nearness(ctx context.Context, ex *Exercise, mark Mark, limits l
 	defer m.store.Reset()
 	found, err := m.shorter(ctx, ex, mark.Size, limits)
 	for _, answer := range found.Answers {
-		if ex.Flat && !isFlat(m.store, answer) {
+		if _, err := m.try(ctx, ex, answer, limits); err != nil { // the search knows nothing of arrows or of flat terms
 			continue
 		}
 		size := m.store.Size(answer)

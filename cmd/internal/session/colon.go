@@ -130,7 +130,7 @@ func (j *job) nest(cmd *command.Command, in *input, src parser.Source, from int)
 			inner.fail(inv.plan.Run(&services{job: inner, in: in}, splitWords(operand.text)))
 		default:
 			inner.out.allowFor(len(src.Text), inv.options.maxOutput)
-			j.session.worker.run(inner, inner.page, statement{src: src, ordinal: 1})
+			j.session.worker.run(inner, inner.page, statement{src: src, ordinal: 1, question: inv.plan.Searches && src.Kind == parser.Definition})
 		}
 	})
 	return nil
@@ -149,7 +149,7 @@ func (j *job) operand(inv *invocation, src parser.Source, operand word) (parser.
 	switch {
 	case src.Kind == parser.Command:
 		return src, src.Errorf(0, "a term should be here, and not another command")
-	case src.Kind == parser.Definition && inv.plan.Rewrite == nil:
+	case src.Kind == parser.Definition && inv.plan.Rewrite == nil && !inv.plan.Searches:
 		return src, src.Errorf(0, "a term should be here; make the definition on a line of its own")
 	}
 	return src.In(inv.setup.From.Value), nil

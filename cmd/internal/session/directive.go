@@ -44,6 +44,10 @@ func directives() []*directive {
 			run: (*job).undef, complete: completeDefined, changesMeaning: true},
 		{name: "set", args: "[FLAG VALUE]", short: "Set a flag for the session, or list the settings",
 			run: (*job).set, complete: completeSetting, changesMeaning: true, endsWithFile: setsMoreThanReading},
+		{name: "learn", args: "[SHEET]", short: "Work through a course of exercises, or a sheet of them",
+			run: (*job).learn, complete: completeLearn},
+		{name: "exercise", args: "NAME", short: "Start an exercise, in a sheet",
+			run: (*job).exercise},
 		{name: "quit", short: "Leave, as Ctrl-D does",
 			run: (*job).quit, changesMeaning: true, endsWithFile: func([]string) bool { return true }},
 	}

@@ -22,6 +22,8 @@ type input struct {
 	// quiet says that only its definitions count, and the commands that
 	// change what they mean.
 	quiet bool
+	// last says that no other input of the job follows it.
+	last bool
 	// isProgram says that a command has asked for it, in the notation from.
 	isProgram bool
 	from      parser.Notation
@@ -123,15 +125,16 @@ func (j *job) readAll(paths []string) {
 	if len(paths) == 0 && len(texts) == 0 {
 		paths = []string{"-"}
 	}
-	for _, path := range paths {
+	for i, path := range paths {
+		last := i == len(paths)-1 && len(texts) == 0
 		switch {
 		case j.copier.barred != nil:
 			j.fail(j.copier.barred)
 			return
 		case path == "-":
-			j.fail(j.readStdin())
+			j.fail(j.readStdin(last))
 		default:
-			j.fail(j.suggestText(path, j.readFile(&input{name: path})))
+			j.fail(j.suggestText(path, j.readFile(&input{name: path, last: last})))
 		}
 	}
 	switch {
@@ -139,7 +142,7 @@ func (j *job) readAll(paths []string) {
 	case j.copier.barred != nil:
 		j.fail(j.copier.barred)
 	default:
-		j.read(&input{name: "-e", origin: typed}, strings.NewReader(joinTexts(texts)))
+		j.read(&input{name: "-e", origin: typed, last: true}, strings.NewReader(joinTexts(texts)))
 	}
 }
 
@@ -155,9 +158,9 @@ func joinTexts(texts []string) string {
 	return all.String()
 }
 
-func (j *job) readStdin() error {
+func (j *job) readStdin(last bool) error {
 	s := j.session
-	in := &input{name: stdinName}
+	in := &input{name: stdinName, last: last}
 	switch {
 	case s.host.InTerminal:
 		in.origin = typed

@@ -31,7 +31,8 @@ type job struct {
 
 	// Only Page.InOrder changes these while the pool is at work.
 	status   report.Status
-	failures int // errors, and limits that were met
+	failures int  // errors, and limits that were met
+	cutShort bool // a command has reported Ctrl-C in its own words
 	notes    int
 	plot     command.Plot
 }
@@ -100,6 +101,7 @@ func (j *job) setInvocation(inv *invocation) {
 func (j *job) resume(inner *job) {
 	j.status = j.status.Worse(inner.status)
 	j.failures += inner.failures
+	j.cutShort = j.cutShort || inner.cutShort
 	j.inv.budget().Enforce()
 }
 
@@ -138,7 +140,7 @@ func (j *job) finish() {
 		return // the reader has all that it wants
 	case j.parent != nil && j.parent.ctx.Err() != nil:
 		j.failures++ // the parent says why
-	case cause != nil:
+	case cause != nil && !j.cutShort:
 		j.complain(cause)
 	}
 	path := j.inv.request.output

@@ -15,11 +15,17 @@ func (j *job) read(in *input, r io.Reader) {
 	scanner := parser.NewScanner(in.name, r, j.notation(in), int(j.inv.budget().Work()/4))
 	scanner.AtHand = scanner.AtHand || in.atHand
 	defer j.leave(in, j.inv)
+	var held *statement // a definition that is a question if nothing follows it
 	for j.ctx.Err() == nil && !j.session.quit && !in.ended {
 		if !scanner.Buffered() {
 			j.pool.Flush() // whoever sends the input may be waiting for these answers
 		}
 		src, err := scanner.Next()
+		if held != nil && (err != nil || src.Kind != parser.Blank) {
+			held.question = err == io.EOF
+			j.runAlone(*held)
+			held = nil
+		}
 		if err != nil {
 			j.endOfInput(in, err)
 			return
@@ -33,20 +39,31 @@ func (j *job) read(in *input, r io.Reader) {
 		case src.Kind == parser.Command:
 			j.pool.Drain()
 			j.obey(in, src)
+		case src.Kind == parser.Definition && j.inv.plan.Searches && in.last:
+			held = new(st)
 		case j.runsAlone(src):
-			j.pool.Drain()
-			j.session.worker.run(j, j.page, st)
+			j.runAlone(st)
 		default:
 			j.pool.Add(st, len(src.Text)+1)
 		}
 	}
 }
 
+func (j *job) runAlone(st statement) {
+	j.pool.Drain()
+	if st.question {
+		j.heading()
+	}
+	j.session.worker.run(j, j.page, st)
+	j.markAnswer()
+}
+
 // A statement is one that the loop has read, on its way to a worker.
 type statement struct {
-	src     parser.Source
-	ordinal int  // among the job's terms
-	quiet   bool // it is a definition that is only to be made, and not shown to the command
+	src      parser.Source
+	ordinal  int  // among the job's terms
+	quiet    bool // it is a definition that is only to be made, and not shown to the command
+	question bool // it is a definition that is only to be shown to the command, and not made
 }
 
 // admit does the bookkeeping for a statement that has been read.
@@ -67,7 +84,7 @@ func (j *job) admit(in *input, src parser.Source) statement {
 
 func (j *job) runsAlone(src parser.Source) bool {
 	big := int64(len(src.Text)) > j.share()/8
-	return src.Kind == parser.Definition || j.session.conversing || j.inv.plan.Document || big
+	return src.Kind == parser.Definition || j.session.conversing || j.inv.plan.Document || j.inv.plan.Searches || big
 }
 
 // endOfInput deals with err, which has ended the scan of in.

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -143,6 +144,11 @@ func (o *output) Refute(why string) {
 	})
 }
 
+func (o *output) Progress() *report.Progress {
+	o.page.Flush() // earlier results should not wait for this one
+	return &o.job.session.console.Progress
+}
+
 func (o *output) Plot(add func(*command.Plot)) {
 	j := o.job
 	o.page.InOrder(func() { add(&j.plot) })
@@ -171,7 +177,11 @@ func (o *output) conclude(err error) {
 	}
 	o.midLine = false
 	if err != nil && o.job.ctx.Err() != nil {
-		return // the job says once why it stopped
+		_, cutShort := errors.AsType[*command.CutShort](err)
+		if !cutShort || !errors.Is(context.Cause(o.job.ctx), context.Canceled) {
+			return // the job says once why it stopped
+		}
+		o.job.cutShort = true
 	}
 	word, text := "ok", ""
 	if err != nil {
@@ -183,7 +193,7 @@ func (o *output) conclude(err error) {
 		return
 	}
 	head := o.call.Record.Common()
-	head.Status, head.Message = word, text
+	head.Status, head.Message = word, cmp.Or(text, head.Message)
 	if o.src.File != "" {
 		head.File, head.Line, head.Input = o.src.File, o.src.Line, o.src.Text
 	}

@@ -3,7 +3,9 @@ package session
 import (
 	"io"
 	"strings"
+	"sync"
 
+	"skiff/cmd/internal/batch"
 	"skiff/cmd/internal/command"
 	"skiff/cmd/internal/files"
 	"skiff/cmd/internal/report"
@@ -15,12 +17,45 @@ import (
 type services struct {
 	job *job
 	in  *input // where its colon line is; nil on the command line
+
+	opening sync.Mutex // the parts of a job may open their sources at once
 }
 
 func (sv *services) Do(work func(*command.Call) error) bool {
-	j := sv.job
+	return part{sv.job, sv.job.session.worker, sv.job.page}.Do(work)
+}
+
+func (sv *services) Share(n int, work func(int, command.Part)) {
+	j, s := sv.job, sv.job.session
+	workOf := func(w *worker) batch.Work[int] {
+		return func(page *batch.Page, run []int) {
+			for _, i := range run {
+				work(i, part{j, w, page})
+			}
+		}
+	}
+	pool := batch.NewPool(j.page, workOf(s.worker), s.cores, func() batch.Work[int] { return workOf(newWorker(s)) })
+	for i := 0; i < n && j.ctx.Err() == nil; i++ {
+		pool.Add(i, 0)
+	}
+	pool.Close()
+}
+
+// A part is a command.Part, on the worker and the page that it has been given.
+type part struct {
+	job    *job
+	worker *worker
+	page   *batch.Page
+}
+
+func (p part) Do(work func(*command.Call) error) bool {
+	j := p.job
 	j.out.allowFor(0, j.inv.options.maxOutput)
-	return j.ctx.Err() == nil && j.session.worker.attempt(j, j.page, statement{}, work) && j.ctx.Err() == nil
+	return j.ctx.Err() == nil && p.worker.attempt(j, p.page, statement{}, work) && j.ctx.Err() == nil
+}
+
+func (p part) Exit(status report.Status) {
+	p.page.InOrder(func() { p.job.status = p.job.status.Worse(status) })
 }
 
 func (sv *services) Progress() *report.Progress { return &sv.job.session.console.Progress }
@@ -32,7 +67,11 @@ func (sv *services) Sources(operands []string) []command.Source {
 	var sources []command.Source
 	for _, operand := range operands {
 		path := j.resolve(sv.in, operand)
-		open := func() (io.ReadCloser, error) { return j.session.guard.Open(j.ctx, path, files.Operand) }
+		open := func() (io.ReadCloser, error) {
+			sv.opening.Lock()
+			defer sv.opening.Unlock()
+			return j.session.guard.Open(j.ctx, path, files.Operand)
+		}
 		sources = append(sources, command.Source{Name: path, Extension: files.Extension(path), IsFile: true, Open: open})
 	}
 	for _, text := range j.inv.request.texts {

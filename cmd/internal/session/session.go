@@ -30,6 +30,9 @@ type Host struct {
 	In         io.Reader
 	InTerminal bool
 	Files      files.System
+	// StateDir is the folder of Files in which :learn keeps its progress. If it
+	// is empty, none is kept.
+	StateDir string
 	// Plot writes a chart as "svg" or "png". If it is nil, --plot is refused.
 	Plot func(w io.Writer, c chart.Chart, format string) error
 	// Memory, if set, is the most that the process can have. The default of
@@ -60,6 +63,7 @@ type Session struct {
 	conversing bool        // statements run one by one, and may use _
 	prompt     *invocation // what a bare term gets, with the settings so far
 	last       *lastResult
+	learning   learning
 	quit       bool
 }
 

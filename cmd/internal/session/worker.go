@@ -139,11 +139,15 @@ func (w *worker) execute(in statement) error {
 	}
 	c.Statement = st
 	w.showNotes(st)
+	if in.question {
+		return w.inv.plan.Ask(c)
+	}
 	var defined rewrite.Defined
 	if st.Kind == parser.Definition {
 		defined, err = w.define(st)
 		if err == nil {
 			w.job.noteDefinition(st.Name, defined.Pinned, in.quiet)
+			w.session.learning.hear(st, in.quiet)
 		}
 	}
 	if err != nil || in.quiet {
