@@ -272,3 +272,12 @@ func (l *lifter) intern(r rule) ref {
 	}
 	return fun
 }
+
+// rename has intern return other from now on, where it would have returned fun.
+func (l *lifter) rename(fun, other ref) {
+	for key, known := range l.known {
+		if known == fun {
+			l.known[key] = other
+		}
+	}
+}

@@ -16,6 +16,7 @@ type Program struct {
 
 	given term.Rules
 	rules []term.Rule // each is named by its index
+	pred  term.Rule
 }
 
 // Compile returns a program that behaves as t does under the given rules, and
@@ -29,6 +30,9 @@ func Compile(meter *limit.Meter, s *term.Store, rules term.Rules, t term.Term) (
 	}
 	w := ruleWriter{graph: &o.graph, store: s, symbols: make([]term.Symbol, len(o.values))}
 	p := &Program{Term: s.Intern(w.symbol(root)), given: rules}
+	if o.pred != 0 {
+		p.pred = w.rule(o.pred)
+	}
 	for len(p.rules) < len(w.named) {
 		r := w.rule(w.named[len(p.rules)])
 		if err := meter.Spend(1 + len(r.Body.Apps)); err != nil {
@@ -43,6 +47,9 @@ func Compile(meter *limit.Meter, s *term.Store, rules term.Rules, t term.Term) (
 func (p *Program) Rule(sym term.Symbol) (term.Rule, bool) {
 	if sym.Home != Home {
 		return p.given.Rule(sym)
+	}
+	if sym == Pred() {
+		return p.pred, p.pred.Arity > 0
 	}
 	i, err := strconv.Atoi(sym.Name)
 	if err != nil || i < 0 || i >= len(p.rules) {

@@ -1,10 +1,11 @@
 package optimize
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -58,6 +59,7 @@ func TestCompileKeepsBehaviour(t *testing.T) {
 	s, rules, r := term.NewStore(), newTable(t, namedRules), rand.New(rand.NewPCG(3, 3))
 	basis := terms(t, s, "S S S K K I (S (K S)) (S (K K)) (S I I) (S I) (K I) B C W 2 a b pair fix ones loop even walk")
 	basis = append(basis, shortestY(s), abstracted(t, s, s.Y(), lambda.Scheme{Eta: true}))
+	basis = append(basis, abstracted(t, s, parse(t, s, `\n f x. n (\g h. h (g f)) (K x) I`), lambda.Scheme{Eta: true}))
 	schemes := []lambda.Scheme{{Eta: true}, {Eta: true, Tromp: true}, {Eta: true, B: term.B, C: term.C, W: term.W}}
 	const cases = 1500
 	compared := 0
@@ -81,27 +83,41 @@ func TestCompileKeepsBehaviour(t *testing.T) {
 	}
 }
 
-// listing shows the rules of a program, that of its term first.
+// listing shows the rules that a program's term reaches, numbered in that order.
 func listing(s *term.Store, p *Program) string {
 	var lines []string
-	for i, r := range p.rules {
-		params := termtest.Free(s, "x y z u v w")[:r.Arity]
-		head := s.ApplyAll(s.Intern(term.Symbol{Name: strconv.Itoa(i), Home: Home}), params...)
-		lines = append(lines, fmt.Sprint(s.String(head), " = ", s.String(s.Thaw(r.Body, params...))))
+	var reached []term.Term
+	rename := func(t term.Term) term.Term {
+		if sym := s.Symbol(t); sym.Home != Home || sym == Pred() {
+			return t
+		}
+		if !slices.Contains(reached, t) {
+			reached = append(reached, t)
+		}
+		return termtest.Free(s, "r"+strconv.Itoa(slices.Index(reached, t)))[0]
 	}
-	return strings.Join(lines, "; ")
+	root := rename(p.Term)
+	for i := 0; i < len(reached); i++ {
+		r, _ := p.Rule(s.Symbol(reached[i]))
+		params := termtest.Free(s, "x y z u v w")[:r.Arity]
+		head, body := s.ApplyAll(rename(reached[i]), params...), s.Replace(s.Thaw(r.Body, params...), rename)
+		lines = append(lines, s.String(head)+" = "+s.String(body))
+	}
+	return cmp.Or(strings.Join(lines, "; "), s.String(root))
 }
 
 func TestCompile(t *testing.T) {
 	s, rules := term.NewStore(), newTable(t, namedRules)
 	for _, c := range []struct{ about, input, want string }{
-		{"a lambda is one rule", `\a b c. c b a`, "0 x y z = z y x"},
-		{"what is unused goes", `(\unused used. used f) (loop g) g`, "0 = g f"},
-		{"small functions are inlined", `(\first p. first (first p)) (\p. p a)`, "0 x = x a a"},
-		{"work on a variable is shared by the lambda within", `\a b. b (a f)`, "0 x = 1 (x f); 1 x y = y x"},
-		{"an argument that is used twice is built once", `\a. (\x. f x x) (a g)`, "0 x = f (x g) (x g)"},
-		{"closed recursion goes by name", `fix2 (\self n. n self a)`, "0 x = x 0 a"},
-		{"open recursion uses Y", `\a. fix2 (\self. f a self self)`, "0 x = 1 (2 (f x)); 1 x = x (1 x); 2 x y = x y y"},
+		{"a lambda is one rule", `\a b c. c b a`, "r0 x y z = z y x"},
+		{"what is unused goes", `(\unused used. used f) (loop g) g`, "r0 = g f"},
+		{"small functions are inlined", `(\first p. first (first p)) (\p. p a)`, "r0 x = x a a"},
+		{"work on a variable is shared by the lambda within", `\a b. b (a f)`, "r0 x = r1 (x f); r1 x y = y x"},
+		{"an argument that is used twice is built once", `\a. (\x. f x x) (a g)`, "r0 x = f (x g) (x g)"},
+		{"closed recursion goes by name", `fix2 (\self n. n self a)`, "r0 x = x r0 a"},
+		{"open recursion uses Y", `\a. fix2 (\self. f a self self)`, "r0 x = r1 (r2 (f x)); r1 x = x (r1 x); r2 x y = x y y"},
+		{"closed arithmetic is folded", `f ((\two. two two two) (\f x. f (f x)))`, "r0 = f 16"},
+		{"the predecessor is known", `\m. g (\f x. m a (\g h. h (g f)) (K x) I)`, "r0 x = g (pred (x a))"},
 	} {
 		input := s.Replace(parse(t, s, c.input), func(t term.Term) term.Term {
 			if s.Symbol(t).Name == "fix2" {

@@ -32,8 +32,10 @@ type simplifier struct {
 	frames []frame
 	slots  []ref // scratch for fire
 
-	levels uint32 // given out so far
-	ration int    // the applications that inlining may still add
+	levels   uint32 // given out so far
+	ration   int    // the applications that inlining may still add
+	counting int    // the steps that foldNumeral may still take
+	pred     ref    // the function that Pred stands for
 }
 
 // A frame is what to do with a part once it is simplified.
@@ -70,6 +72,16 @@ func newSimplifier(meter *limit.Meter, s *term.Store, rules term.Rules, c cost) 
 // simplify returns the value of t.
 func (o *simplifier) simplify(t term.Term) (ref, error) {
 	o.survey(t)
+	if o.cost == steps {
+		if err := o.definePred(); err != nil {
+			return 0, err
+		}
+	}
+	return o.evaluate(t)
+}
+
+func (o *simplifier) evaluate(t term.Term) (ref, error) {
+	o.note(t)
 	head := source(t)
 	for work := 1; ; work++ {
 		if work%(1<<14) == 0 {
@@ -179,7 +191,7 @@ func (o *simplifier) finish(part ref) ref {
 	f := o.end()
 	switch {
 	case f.task == updateThunk:
-		return o.update(f.ref, part)
+		return o.update(f.ref, o.foldNumeral(part))
 	case f.task == applyTo && o.cost == size:
 		return o.apply(f.ref, part)
 	case f.task == applyTo:

@@ -44,7 +44,7 @@ func (o *simplifier) survey(t term.Term) {
 			n.parents = min(n.parents+1, 2)
 		}
 	}
-	o.ration = 2000 + 4*nodes
+	o.ration, o.counting = 2000+4*nodes, 100_000+4*nodes
 	o.source.vast = o.store.Size(t) > maxUnfolding*uint64(nodes)
 	if s := o.meaning(term.S); o.hasShape(s, 3, [][2]uint32{{0, 2}, {1, 2}, {3, 4}}) {
 		o.source.s = s
