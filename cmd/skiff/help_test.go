@@ -17,7 +17,9 @@ import (
 func TestHelpExamplesRun(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	for name, text := range map[string]string{"program.lazy": "I", "terms.ski": "a (b c)"} {
+	for name, text := range map[string]string{
+		"program.lazy": "I", "terms.ski": "a (b c)", "sheet.ski": ":exercise k\nk x y == x", "answers.ski": "k = K",
+	} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}

@@ -18,12 +18,12 @@ func markCommand() *Command {
 	return &Command{
 		Name:  "mark",
 		Takes: Files,
-		Args:  "SHEET ANSWERS...",
+		Args:  "SHEET FILES",
 		Short: "Mark files of answers to a sheet of exercises",
 		Long: `Mark gives a row for each file and exercise: pass, fail or unanswered, and why. An answer
 is a definition such as  w = S S (S K)  over the exercise's basis. Nothing else in a
 student's file is run. The limits hold for each check, and --timeout for each answer.`,
-		Examples: []Example{{"", "week1.ski alice.ski bob.ski"}, {"--tsv -o marks.tsv", "week1.ski answers/*.ski"}},
+		Examples: []Example{{"", "sheet.ski answers.ski"}, {"--tsv -o marks.tsv", "sheet.ski answers.ski"}},
 		Options:  func(*pflag.FlagSet) Options { return markOptions{} },
 		Record:   &markRecord{},
 	}
@@ -32,7 +32,7 @@ student's file is run. The limits hold for each check, and --timeout for each an
 type markOptions struct{}
 
 type markRecord struct {
-	report.Head `tsv:"file message"`
+	report.Head `tsv:"file * message"`
 	Exercise    string `json:"exercise"`
 	Verdict     string `json:"verdict"`
 }

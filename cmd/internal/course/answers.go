@@ -20,7 +20,7 @@ type Answers struct {
 	sheet       *Sheet
 	scope       scope
 	definitions map[string]definition // the latest of each name
-	fault       error                 // the first that belongs to no definition
+	fault       error                 // the first that is in no exercise's definition
 }
 
 // A definition is one of a student's.
@@ -77,7 +77,7 @@ func (a *Answers) add(src parser.Source, s *term.Store, st parser.Statement, err
 			words = []string{""}
 		}
 		name = words[0]
-		if a.fault == nil {
+		if a.fault == nil && a.sheet.Exercise(name) == nil {
 			a.fault = err
 		}
 	}
