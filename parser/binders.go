@@ -1,7 +1,5 @@
 package parser
 
-import "slices"
-
 // A long binder is a lone word of several letters after a lambda's sign, as in
 // λxy.x and \top. top x. It is one variable or several, and only the text of its
 // statement can tell which. So the first long binder starts a survey of the
@@ -22,6 +20,8 @@ type longBinder struct {
 	offset  int
 	shape   shape
 	verdict verdict
+	// clueless says that nothing in its term speaks for either reading.
+	clueless bool
 
 	whole     bool   // the body uses it whole
 	argument  bool   // as in f xs
@@ -37,16 +37,17 @@ type binderSurvey struct {
 	done    bool
 	binders []longBinder
 	read    int // how many of them the reader has passed
-	// spacesApart says that the writer keeps variables apart, by spaces or by a sign for each.
-	spacesApart bool
-	// glues says that the writer sets variables side by side, as in xy and (…)x.
-	glues bool
-	// spacesUses says that the writer puts a space before a letter that is an argument.
-	spacesUses bool
+}
+
+// The habits of a term's writer tell how to read a binder whose own body does not.
+type habits struct {
+	names      bool // variables are kept apart, by spaces or by a sign for each, or one is long
+	letters    bool // variables stand side by side, as in xy and (…)x
+	spacesUses bool // a space comes before a letter that is an argument
 }
 
 func (s *binderSurvey) bytes() int64 {
-	const bytesEach = 40
+	const bytesEach = 48
 	return bytesEach * int64(cap(s.binders))
 }
 
@@ -57,7 +58,7 @@ func (r *reader) binderVerdict(i int) (verdict, error) {
 		if err := r.survey(); err != nil {
 			return inDoubt, err
 		}
-		s.decide()
+		s.done = true
 	}
 	for s.read < len(s.binders) && s.binders[s.read].offset < i {
 		s.read++
@@ -68,33 +69,39 @@ func (r *reader) binderVerdict(i int) (verdict, error) {
 	return s.binders[s.read].verdict, nil
 }
 
-// decide settles first the binders whose own bodies leave no doubt, and then
-// the others by the style that those show.
-func (s *binderSurvey) decide() {
-	s.done = true
-	names, letters := s.spacesApart, s.glues
-	for i := range s.binders {
-		b := &s.binders[i]
+// decide settles the binders of one term: first those whose own bodies leave no
+// doubt, and then the others by h. It returns h with what those add to it.
+func decide(binders []longBinder, h habits) habits {
+	shown := h
+	for i := range binders {
+		b := &binders[i]
 		b.verdict = b.byOwnBody()
-		if b.verdict == asLetters && s.spacesApart && b.shape >= pronounceable {
+		if b.verdict == asLetters && shown.names && b.shape >= pronounceable {
 			b.verdict = inDoubt
 		}
-		names = names || b.verdict == asOneName
-		letters = letters || b.verdict == asLetters
+		h.names = h.names || b.verdict == asOneName
+		h.letters = h.letters || b.verdict == asLetters
 	}
-	for i := range s.binders {
-		if b := &s.binders[i]; b.verdict == undecided && (b.letters != 0 || b.loose) {
-			b.verdict = b.byOneLetter(names, letters)
+	sure := h
+	for i := range binders {
+		if b := &binders[i]; b.verdict == undecided && (b.letters != 0 || b.loose) {
+			b.verdict = b.byOneLetter(sure)
+			h.letters = h.letters || b.verdict == asLetters
 		}
 	}
-	letters = letters || slices.ContainsFunc(s.binders, func(b longBinder) bool { return b.verdict == asLetters })
-	for i := range s.binders {
-		if b := &s.binders[i]; b.verdict == undecided {
-			// One who writes f x would not write xy for x y.
-			whole := b.whole && s.spacesUses && !s.glues && !isCustomary(b.phrase.names[0].word)
-			b.verdict = b.byStyle(names || whole, letters && !whole)
+	for i := range binders {
+		b := &binders[i]
+		if b.verdict != undecided {
+			continue
 		}
+		if b.whole && shown.spacesUses && !shown.letters && !isCustomary(b.phrase.names[0].word) {
+			b.verdict = asOneName // one who writes f x would not write xy for x y
+			continue
+		}
+		b.verdict = b.byHabits(h)
+		b.clueless = b.verdict == inDoubt && !h.names && !h.letters
 	}
+	return h
 }
 
 func (b *longBinder) byOwnBody() verdict {
@@ -117,25 +124,25 @@ func (b *longBinder) byOwnBody() verdict {
 
 // byOneLetter settles a binder of which the body uses one letter. That letter
 // may just be a free variable, so anything that speaks for a name raises doubt.
-func (b *longBinder) byOneLetter(names, letters bool) verdict {
+func (b *longBinder) byOneLetter(h habits) verdict {
 	switch b.shape {
 	case usualLetters:
 		return asLetters
 	case unclear:
-		return choose(!names, asLetters)
+		return choose(!h.names, asLetters)
 	case pronounceable:
-		return choose(!names && letters, asLetters)
+		return choose(!h.names && h.letters, asLetters)
 	}
 	return inDoubt
 }
 
-// byStyle settles a binder of which the body uses no letter.
-func (b *longBinder) byStyle(names, letters bool) verdict {
+// byHabits settles a binder of which the body uses no letter.
+func (b *longBinder) byHabits(h habits) verdict {
 	customary := isCustomary(b.phrase.names[0].word)
 	switch {
-	case names:
-		return choose(!letters && !customary, asOneName)
-	case letters:
+	case h.names:
+		return choose(!h.letters && !customary, asOneName)
+	case h.letters:
 		return choose(b.shape != wordLike, asLetters)
 	case b.bracketed:
 		return choose(b.shape < pronounceable, asLetters)

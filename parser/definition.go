@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"skiff/term"
+	"skiff/term/limit"
 )
 
 // A name is a word of a left side or a binder list.
@@ -25,13 +26,19 @@ func (r *reader) namesIn(text string, i, end int) (names []name, err error) {
 		}
 		word, quoted := unquote(text[i:next])
 		names, i = append(names, name{word, i, quoted}), next
-		if len(names)%(1<<10) == 0 {
-			if err := r.meter.Reserve(bytesPerName * int64(len(names))); err != nil {
-				return nil, err
-			}
+		if err := reserveNames(&r.meter, len(names)); err != nil {
+			return nil, err
 		}
 	}
 	return names, nil
+}
+
+// reserveNames says whether a list that has grown to so many names may go on growing.
+func reserveNames(meter *limit.Meter, names int) error {
+	if names%(1<<10) != 0 {
+		return nil
+	}
+	return meter.Reserve(bytesPerName * int64(names))
 }
 
 // pieces splits n. Each piece has the place of the whole.
@@ -140,14 +147,17 @@ func (r *reader) splitHead(lone name, body token) ([]name, error) {
 		return nil, r.st.Errorf(lone.offset, "this may define %s, or be a rule for %s: write one of those before the =",
 			quote(brief(lone.word)), apart(lone.word))
 	}
-	return lone.pieces(), r.meter.Reserve(bytesPerName * int64(len(lone.word)))
+	if err := r.meter.Reserve(bytesPerName * int64(len(lone.word))); err != nil {
+		return nil, err
+	}
+	return lone.pieces(), nil
 }
 
 // usesLetters reports whether the body, read with the lower-case letters of
 // the lone word before "=" as parameters, uses one of them.
 func (r *reader) usesLetters(word string, body token) bool {
 	r.restart(word)
-	if !r.words.bindLetters(word) {
+	if !r.words.bindLetters(word, &r.meter) {
 		return false
 	}
 	for letter := range r.words.bound {
@@ -160,14 +170,17 @@ func (r *reader) usesLetters(word string, body token) bool {
 }
 
 // bindLetters binds the pieces that a lone word before "=" may have as
-// parameters, and reports whether there are any.
-func (x *lexicon) bindLetters(word string) bool {
+// parameters, and reports whether there are any, and the meter let it finish.
+func (x *lexicon) bindLetters(word string, meter *limit.Meter) bool {
 	if isLower(word[0]) {
 		return false
 	}
 	for piece := range pieces(word[pieceEnd(word):]) {
 		if unicode.IsLower(firstRune(piece)) && !x.isBound(piece) {
 			x.bind(piece)
+		}
+		if meter.Tick() != nil {
+			return false
 		}
 	}
 	return len(x.bound) > 0

@@ -64,7 +64,7 @@ type grammar struct {
 }
 
 // maxLinks bounds a chain, since participle takes about 200 bytes for a token.
-const maxLinks = 100_000
+const maxLinks = 20_000
 
 // statement returns nil if tokens are no statement.
 func (g *grammar) statement(tokens []token) *statementSyntax {

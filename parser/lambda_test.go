@@ -42,6 +42,7 @@ func TestLongBinders(t *testing.T) {
 		{`(λxy.x) (λkt.a)`, `(λx y. x) (λk t. a)`},
 		{`λx.xx(λkt.x)`, `λx. x x (λk t. x)`},
 		{`\no. a == \x y. x`, `λ"no". a == λx y. x`},
+		{`λxy.xy(xy) == \a b. a`, `λx y. x y (x y) == λa b. a`},
 		{`f acc = \no. acc`, `f acc = λ"no". acc`},
 		// By its spelling.
 		{`λxy.z`, `λx y. z`},

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"skiff/term"
+	"skiff/term/limit"
 )
 
 // A phrase is a binder, or the part of a let before a value or a body.
@@ -49,7 +50,9 @@ func (r *reader) phrase(text string, i int) (*phrase, error) {
 		}
 	}
 	if syntax.Binder != nil && len(p.names) == 1 && splittable(p.names[0].word) {
-		p.findLetters()
+		if err := p.findLetters(&r.meter); err != nil {
+			return nil, err
+		}
 	}
 	if r.phrases == nil || len(r.phrases) > 1<<10 {
 		r.phrases = map[phraseKey]*phrase{}
@@ -74,7 +77,7 @@ func (syntax *phraseSyntax) last() int {
 }
 
 // findLetters lists the distinct pieces of a lone name.
-func (p *phrase) findLetters() {
+func (p *phrase) findLetters(meter *limit.Meter) error {
 	lone, seen := p.names[0], map[string]bool{}
 	p.shape = shapeOf(lone.word)
 	for piece := range pieces(lone.word) {
@@ -84,7 +87,11 @@ func (p *phrase) findLetters() {
 		}
 		seen[piece] = true
 		p.letters = append(p.letters, name{word: piece, offset: lone.offset})
+		if err := reserveNames(meter, len(p.letters)); err != nil {
+			return err
+		}
 	}
+	return nil
 }
 
 const letForm = "a let is written let x = a; y = b in M"

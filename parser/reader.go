@@ -69,7 +69,7 @@ func (r *reader) read(ctx context.Context, src *Source) error {
 // restart forgets all that was read of the statement, which defines head, if anything.
 func (r *reader) restart(head string) {
 	st := &r.st
-	st.Name, st.Params, st.Term, st.Links, st.Right = head, nil, term.None, nil, term.None
+	st.Name, st.Params, st.Term, st.Links = head, nil, term.None, nil
 	st.Lambdas, st.Splits, st.Notes = false, nil, nil
 	r.words = lexicon{scope: scopeOrBuiltIns(r.parser.Scope), names: r.parser.Names, head: head}
 	if st.dialect.from == Lam {
@@ -161,7 +161,7 @@ func (r *reader) chain(syntax *chainSyntax) error {
 			return err
 		}
 	}
-	r.st.Term, r.st.Links, r.st.Right = first, links, links[0].Term
+	r.st.Term, r.st.Links = first, links
 	return nil
 }
 

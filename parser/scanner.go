@@ -216,7 +216,7 @@ func (sc *Scanner) isErrorLine(text string) bool {
 func (sc *Scanner) tooLong(src *Source) *Error {
 	src.Text, src.Comment = brief(src.Text), ""
 	cause := &limit.Error{Kind: limit.Memory, Max: uint64(sc.lines.maxBytes)}
-	return src.wrap(0, fmt.Errorf("this statement is too long to hold: %w", cause))
+	return src.wrap(0, fmt.Errorf("a statement may take only a share of the memory, and this one is %w", cause))
 }
 
 // mayDefine reports whether the line text, which starts with let, may be a

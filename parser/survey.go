@@ -9,6 +9,7 @@ import (
 type surveyor struct {
 	reader *reader
 	found  *binderSurvey
+	habits habits // of the term in hand
 	// holders gives what binds each word here: certain, or the index of the
 	// long binder that may, and which of its letters the word is.
 	holders map[string]holder
@@ -38,19 +39,29 @@ type hiddenHolder struct {
 	holder holder
 }
 
-// survey fills in r.binders, short of the verdicts.
+// survey fills in r.binders. The terms of a check may be in different styles,
+// so each speaks for itself, and for another only where that is silent.
 func (r *reader) survey() error {
 	s := surveyor{reader: r, found: &r.binders, holders: map[string]holder{}}
 	for _, param := range r.params {
 		s.holders[param.word] = holder{binder: certain}
-		s.found.spacesApart = s.found.spacesApart || splittable(param.word)
+		s.habits.names = s.habits.names || splittable(param.word)
 	}
+	var all habits
 	for _, side := range r.sides {
+		first := len(s.found.binders)
 		if err := s.side(r.source[:side.end], side.start); err != nil {
 			return err
 		}
-		s.scopes, s.lets = append(s.scopes[:0], surveyScope{}), 0
+		h := decide(s.found.binders[first:], s.habits)
+		all.names, all.letters = all.names || h.names, all.letters || h.letters
+		s.scopes, s.lets, s.habits = append(s.scopes[:0], surveyScope{}), 0, habits{}
 		s.leave()
+	}
+	for i := range s.found.binders {
+		if b := &s.found.binders[i]; b.clueless {
+			b.verdict = b.byHabits(all)
+		}
 	}
 	return nil
 }
@@ -82,7 +93,7 @@ func (s *surveyor) side(text string, i int) error {
 		case c == ')':
 			// In λx.(λy.M), unlike λx.(λy.M) N, one lambda follows another.
 			if next := skipSpace(text, end); len(s.scopes) > 0 && s.scopes[len(s.scopes)-1].nested {
-				s.found.spacesApart = s.found.spacesApart || next == len(text) || text[next] == ')'
+				s.habits.names = s.habits.names || next == len(text) || text[next] == ')'
 			}
 			s.leave()
 			applied = true
@@ -130,7 +141,7 @@ func (s *surveyor) enter(p *phrase, i int, followsBinder bool) {
 			s.lets++
 		}
 	}
-	found.spacesApart = found.spacesApart || followsBinder && p.syntax.Binder != nil || len(names) > 1
+	s.habits.names = s.habits.names || followsBinder && p.syntax.Binder != nil || len(names) > 1
 	if p.syntax.Binder == nil || !s.reader.words.maySplit(names) {
 		for _, n := range names {
 			s.hold(n.word, holder{binder: certain})
@@ -180,8 +191,8 @@ func (s *surveyor) use(text string, start, end int, applied bool) {
 	word, quoted := unquote(text[start:end])
 	h := s.holders[word]
 	if h.binder != 0 && applied && !splittable(word) {
-		s.found.glues = s.found.glues || text[start-1] == ')'
-		s.found.spacesUses = s.found.spacesUses || text[start-1] == ' '
+		s.habits.letters = s.habits.letters || text[start-1] == ')'
+		s.habits.spacesUses = s.habits.spacesUses || text[start-1] == ' '
 	}
 	switch {
 	case h.binder == certain:
@@ -207,7 +218,7 @@ func (s *surveyor) usePieces(word string, at surroundings) {
 		allKnown = allKnown && (s.holders[piece].binder != 0 || x.capital(piece))
 	}
 	shape := shapeOf(word)
-	s.found.glues = s.found.glues || allKnown && shape < pronounceable && !x.capital(word[:pieceEnd(word)])
+	s.habits.letters = s.habits.letters || allKnown && shape < pronounceable && !x.capital(word[:pieceEnd(word)])
 	if shape == wordLike && !at.touches || !allKnown && (shape >= pronounceable || at.besideSpace() && shape != usualLetters) {
 		return
 	}

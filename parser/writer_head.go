@@ -140,7 +140,7 @@ func (w *Writer) headSplits(name string, body term.Term) bool {
 		return true
 	}
 	trial := lexicon{scope: scopeOrBuiltIns(w.Scope), head: name}
-	if !trial.bindLetters(name) {
+	if !trial.bindLetters(name, nil) {
 		return false
 	}
 	for sym := range w.symbols(body) {

@@ -44,7 +44,11 @@ func (d *desk) run(text string) (others []parser.Statement, err error) {
 			return nil, err
 		}
 		st, err := p.Parse(ctx, src)
-		for _, t := range []*term.Term{&st.Term, &st.Right} {
+		sides := []*term.Term{&st.Term}
+		for i := range st.Links {
+			sides = append(sides, &st.Links[i].Term)
+		}
+		for _, t := range sides {
 			if err == nil && st.Lambdas && st.Kind != parser.Definition && *t != term.None {
 				*t, err = rewrite.Eta.Compile(ctx, d.s, *t, limit.Set{})
 			}

@@ -56,6 +56,20 @@ func TestReadCases(t *testing.T) {
 	}
 }
 
+// Each row is flags, an input as people write it, the last line of its output,
+// and whether it may be refused instead.
+func TestLambdaCases(t *testing.T) {
+	t.Parallel()
+	for _, row := range termtest.Cases(t, "lambdas") {
+		got := skiff(t, row[1], append([]string{"eval"}, strings.Fields(row[0])...)...)
+		refused := got.exit == 1 && strings.Contains(got.stderr, "^")
+		right := got.exit == 0 && last(got.stdout) == row[2]
+		if ok := map[string]bool{"no": right, "yes": right || refused, "must": refused}[row[3]]; !ok {
+			t.Errorf("%q: got %+v, want %s (refusal: %s)", row[1], got, row[2], row[3])
+		}
+	}
+}
+
 func TestCheckCases(t *testing.T) {
 	t.Parallel()
 	for _, row := range termtest.Cases(t, "check") {
