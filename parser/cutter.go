@@ -222,15 +222,16 @@ func (c *cutter) opensComment(text string) bool {
 		return false
 	}
 	const farthest = 1 << 10 // so that a line of many takes linear time
+	text = text[:min(len(text), farthest)]
 	depth := 0
-	for i := range min(len(text), farthest) {
+	for i := range len(text) {
 		if text[i] == '(' {
 			depth++
 		} else if text[i] == ')' {
 			depth--
 		}
 		if depth == 0 {
-			return text[i-1] == '*' || c.dialect.from == Wolfram
+			return text[i-1] == '*' || c.dialect.from == Wolfram || strings.Contains(text, " *)")
 		}
 	}
 	return true

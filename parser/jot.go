@@ -79,15 +79,21 @@ const (
 	wrappedWidth      = 32 // if the first line starts a standard code
 )
 
+const oneOrSeveral = " may be one term or several: read one with --from lazyk, or put blank lines between several"
+
 // extendJot adds to src the lines of Jot that continue it: those of its own
 // width, and then one that is shorter.
 func (sc *Scanner) extendJot(src *Source, c *cutter) *Error {
 	code, width := c.prefix, len(src.Text)
+	if src.Line == sc.jotDoubt {
+		sc.jotDoubt++
+		return src.Errorf(0, "this line and the one above"+oneOrSeveral)
+	}
 	if code.jotComplete() || width < wrappedIfStandard || src.Line <= sc.jotLines {
 		return nil
 	}
 	sure := !code.broken && width >= wrappedWidth
-	ahead, lines := cursor{lines: &sc.lines, wait: sc.AtHand || sure}, 0
+	ahead, lines := cursor{lines: &sc.lines, wait: sc.AtHand || !code.broken && width >= doubtfulWidth}, 0
 	for !code.jotComplete() {
 		text, ok := ahead.next()
 		if !ok || sc.isErrorLine(text) {
@@ -110,6 +116,9 @@ func (sc *Scanner) extendJot(src *Source, c *cutter) *Error {
 	wrapped := sure || code.jotComplete()
 	if lines == 0 || !wrapped && width < doubtfulWidth {
 		sc.jotLines = src.Line + lines
+		if width >= doubtfulWidth && sc.lines.rest == "" {
+			sc.jotDoubt = src.Line + 1
+		}
 		return nil
 	}
 	whole := joiner{src: src}
@@ -119,7 +128,7 @@ func (sc *Scanner) extendJot(src *Source, c *cutter) *Error {
 	case whole.tooLong || !sc.lines.fits(ahead.offset):
 		return sc.tooLong(src)
 	case !wrapped:
-		return src.Errorf(0, "these %d lines may be one term or several: read one with --from lazyk, or put blank lines between several", lines+1)
+		return src.Errorf(0, "these %d lines"+oneOrSeveral, lines+1)
 	}
 	return nil
 }

@@ -28,15 +28,22 @@ type Scanner struct {
 	// file and for text in memory.
 	AtHand bool
 
+	// Terms, unless it is Plain, takes the place of the scanner's notation. If it
+	// has no names, a line with "=" is still read as Plain, so that a dialogue
+	// can make definitions. It may change between calls. It cannot unpack BLC8.
+	Terms Notation
+
 	file       string
-	from       Notation
-	session1   bool // it has met SessionMark1
+	own        Notation // as NewScanner was told
+	from       Notation // of the statement in hand
+	session1   bool     // it has met SessionMark1
 	lines      lineReader
 	classifier classifier
 	held       line   // the rest of a line, after a ";"
 	above      int    // the indent of the complete statement above, or noIndent
 	last       Source // the statement above, if the line after it had not arrived
 	jotLines   int    // up to this line, each line of Jot is known to be a term
+	jotDoubt   int    // a line that may be the rest of the Jot above it, and had not arrived
 }
 
 const noIndent = 1 << 30
@@ -45,7 +52,7 @@ const noIndent = 1 << 30
 // byte-order mark. A statement of more than maxBytes, unless that is 0, is
 // skipped, and becomes a Fault that wraps a *limit.Error.
 func NewScanner(file string, r io.Reader, from Notation, maxBytes int) *Scanner {
-	sc := &Scanner{AtHand: atHand(r), file: file, from: from, above: noIndent}
+	sc := &Scanner{AtHand: atHand(r), file: file, own: from, above: noIndent}
 	if from == BLC8 {
 		r = &bitReader{in: r}
 	}
@@ -69,7 +76,7 @@ func atHand(r io.Reader) bool {
 func (sc *Scanner) Next() (src Source, err error) {
 	if text := sc.plainTerm(); text != "" {
 		src.File, src.Line, src.Kind, src.Text = sc.file, sc.lines.number, Term, text
-		src.dialect.from = sc.from
+		src.dialect.from = sc.own
 		return src, nil
 	}
 	_, err = sc.statement(&src)
@@ -122,6 +129,7 @@ func (sc *Scanner) statement(src *Source) (open bool, err error) {
 	}
 	start := skipSpace(ln.text, ln.start)
 	text, indent := ln.text[start:], indentOf(ln.text)
+	sc.from = sc.notationOf(text)
 	c := cutter{dialect: dialect{from: sc.from, session1: sc.session1 && fitsSession1(text)}, command: strings.HasPrefix(text, ":")}
 	src.File, src.Line, src.dialect = sc.file, ln.number, c.dialect
 	src.before, src.column = ln.text[:start], ln.columnOf(start)
@@ -173,12 +181,24 @@ func (sc *Scanner) statement(src *Source) (open bool, err error) {
 	return c.open, nil
 }
 
+// notationOf returns the notation of the statement that starts with text.
+func (sc *Scanner) notationOf(text string) Notation {
+	if sc.Terms == Plain {
+		return sc.own
+	}
+	code, _, _ := strings.Cut(text, "#")
+	if strings.HasPrefix(text, ":") || sc.Terms.Nameless() && strings.ContainsAny(code, "=≡→▷") {
+		return Plain
+	}
+	return sc.Terms
+}
+
 // plainTerm is the short way for most lines of a batch. It takes the next line
 // if that is one whole term, with no indent, sign, comment or keyword to attend to.
 func (sc *Scanner) plainTerm() (text string) {
 	l := &sc.lines
 	end := strings.IndexByte(l.rest, '\n')
-	if end <= 0 || sc.from > Wolfram || sc.held.text != "" || sc.last.Text != "" || !l.fits(end) {
+	if end <= 0 || sc.own > Wolfram || sc.Terms != Plain || sc.held.text != "" || sc.last.Text != "" || !l.fits(end) {
 		return ""
 	}
 	text, rest := l.rest[:end], l.rest[end+1:]

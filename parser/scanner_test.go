@@ -206,6 +206,20 @@ func TestLateLinesResume(t *testing.T) {
 	}
 }
 
+func TestLateJotIsRefused(t *testing.T) {
+	d := &dialogue{t: t}
+	sc, got := parser.NewScanner("f", d, parser.Plain, 0), ""
+	sc.Terms = parser.Jot
+	bits := strings.Repeat("10", 15) + "\n"
+	for _, d.said = range []string{"a = K\n", bits, bits, "10\n", "\n", "11100\n"} {
+		src, _ := sc.Next()
+		got += string("BTCD:F"[src.Kind])
+	}
+	if got != "DTFFBT" {
+		t.Errorf("got %s", got)
+	}
+}
+
 // The blocks in which a file is read must not show.
 func TestLookingAheadAcrossBlocks(t *testing.T) {
 	text := strings.Repeat("a b\n\n# c\n= d\n= e\nlet f = g\nin f\n", 300)

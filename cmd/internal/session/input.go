@@ -93,7 +93,7 @@ func (j *job) notation(in *input) parser.Notation {
 		return in.from
 	case in.loader != nil, from == parser.Plain:
 		return implied
-	case j.session.conversing:
+	case j.session.conversing && from != parser.BLC8:
 		return parser.Plain // which has definitions and commands
 	case from == parser.BLC && implied == parser.BLC8:
 		return implied

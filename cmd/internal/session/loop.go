@@ -20,6 +20,9 @@ func (j *job) read(in *input, r io.Reader) {
 		if !scanner.Buffered() {
 			j.pool.Flush() // whoever sends the input may be waiting for these answers
 		}
+		if j.session.conversing && in.origin != fromFile {
+			scanner.Terms = j.inv.setup.From.Value // which :set may change
+		}
 		src, err := scanner.Next()
 		if held != nil && (err != nil || src.Kind != parser.Blank) {
 			held.question = err == io.EOF
@@ -68,9 +71,6 @@ type statement struct {
 
 // admit does the bookkeeping for a statement that has been read.
 func (j *job) admit(in *input, src parser.Source) statement {
-	if j.session.conversing && in.origin != fromFile && src.Kind == parser.Term {
-		src = src.In(j.inv.setup.From.Value) // the scanner reads plain, which has commands
-	}
 	in.count(src)
 	j.out.allowFor(len(src.Text)+1, j.inv.options.maxOutput)
 	if !in.quiet && (src.Kind == parser.Term || src.Kind == parser.Check || src.Kind == parser.Fault) {
