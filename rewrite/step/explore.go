@@ -46,8 +46,13 @@ func Explore(m *limit.Meter, s *term.Store, system System, t term.Term, maxTerms
 	graph := Graph{{Term: t}}
 	index := map[term.Term]int{t: 0}
 	distance := []int{0}
+	edges := 0
 	for from := 0; from < len(graph); from++ {
 		v := graph[from]
+		const bytesEach = 128 // for a vertex or an edge, with room to grow
+		if err := m.Reserve(bytesEach * int64(len(graph)+edges)); err != nil {
+			return nil, err
+		}
 		branches := 0
 		for redex := range r.redexes(v.Term, true) {
 			branches++
@@ -73,6 +78,7 @@ func Explore(m *limit.Meter, s *term.Store, system System, t term.Term, maxTerms
 			v.addStep(to, redex.Rule, branches == 1)
 		}
 		graph[from] = v
+		edges += len(v.Edges)
 	}
 	return graph, nil
 }

@@ -2,6 +2,7 @@ package step
 
 import (
 	"math"
+	"math/big"
 	"math/bits"
 	"slices"
 	"unsafe"
@@ -128,10 +129,11 @@ func (h *heap) load(t term.Term) ref {
 	return n
 }
 
-// opaque adds t as one node, which has a size but cannot be reduced.
+// opaque adds t as one node, which cannot be reduced. Its size stops at
+// term.Huge, since the exact one could take long to find.
 func (h *heap) opaque(t term.Term) ref {
 	r := ref(len(h.nodes))
-	h.nodes = append(h.nodes, node{term: t, lean: r, size: h.sizes.keep(h.store.ExactSize(t))})
+	h.nodes = append(h.nodes, node{term: t, lean: r, size: h.sizes.keep(new(big.Int).SetUint64(h.store.Size(t)))})
 	return r
 }
 

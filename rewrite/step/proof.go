@@ -2,7 +2,6 @@ package step
 
 import (
 	"fmt"
-	"io"
 	"math/bits"
 	"slices"
 )
@@ -13,9 +12,6 @@ type Divergence struct {
 	// Beta says that there is no beta normal form either, since no function
 	// could throw the endless part away, as S K does its argument.
 	Beta bool
-	// Certificate writes what a checker needs, if Proof is not the whole story.
-	// It is nil for a term that comes back.
-	Certificate io.WriterTo
 }
 
 func (d *Divergence) Error() string { return "diverges: " + d.Proof }

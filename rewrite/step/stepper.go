@@ -92,16 +92,12 @@ func (st *Stepper) load(t term.Term) error {
 	return nil
 }
 
+// Err returns the meter's error, if that stopped the search for the next redex.
+// Step returns it too. After such an error from Start, Size is at most term.Huge.
+func (st *Stepper) Err() error { return st.err }
+
 // Strategy returns the strategy that Start was given.
 func (st *Stepper) Strategy() Strategy { return st.strategy }
-
-// Next returns the first of Redexes, if there is one.
-func (st *Stepper) Next() (term.Place, term.Symbol, bool) {
-	for redex := range st.Redexes() {
-		return redex.Place, redex.Rule, true
-	}
-	return term.Place{}, term.Symbol{}, false
-}
 
 // Redexes yields what the next step contracts, from left to right.
 func (st *Stepper) Redexes() iter.Seq[Redex] {

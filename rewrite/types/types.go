@@ -32,19 +32,25 @@ func (t Type) Size() uint64 {
 
 // Write writes t as in (a -> b) -> a -> b. Look at Size first.
 func (t Type) Write(w io.Writer) error {
+	return t.WriteIn(w, "->", func(name string) string { return name })
+}
+
+// WriteIn is Write with another arrow, and another spelling of each variable.
+func (t Type) WriteIn(w io.Writer, arrow string, spell func(name string) string) error {
+	afterGroup := ") " + arrow + " "
 	out := bufio.NewWriterSize(w, int(min(t.Size(), 1<<12))*4)
 	for event, part := range t.store.Walk(t.term) {
 		from, _ := t.store.Parts(part)
 		text := ""
 		switch {
 		case event == term.Leaf:
-			text = t.store.Symbol(part).Name
+			text = spell(t.store.Symbol(part).Name)
 		case event == term.Enter && !t.store.IsSymbol(from):
 			text = "("
 		case event == term.Between && !t.store.IsSymbol(from):
-			text = ") -> "
+			text = afterGroup
 		case event == term.Between:
-			text = " -> "
+			text = afterGroup[1:]
 		}
 		if _, err := out.WriteString(text); err != nil {
 			return err

@@ -10,7 +10,7 @@ import (
 	"skiff/cmd/internal/report"
 	"skiff/flatten"
 	"skiff/flatten/tower"
-	"skiff/term"
+	"skiff/parser"
 )
 
 func biggestCommand() *Command {
@@ -107,7 +107,7 @@ func (o *biggestOptions) row(c *Call, records flatten.Records, n int) (more bool
 	if o.witness || c.Setup.Records {
 		t := records.Witness(c.Store, n)
 		c.Out.Remember(t, nil)
-		r.Witness, err = c.Capture(c.markedText(t, term.Place{}))
+		r.Witness, err = c.Capture(c.wholeText(t, parser.Plain))
 		if err != nil {
 			return false, err
 		}

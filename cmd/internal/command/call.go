@@ -7,6 +7,7 @@ import (
 	"skiff/cmd/internal/report"
 	"skiff/parser"
 	"skiff/rewrite"
+	"skiff/rewrite/types"
 	"skiff/term"
 	"skiff/term/limit"
 )
@@ -40,6 +41,12 @@ type Call struct {
 
 	// spelt is the term that the latest spelling out of names has made.
 	spelt term.Term
+	// to is the notation of the output, which is Plan.To.
+	to parser.Notation
+	// typed says that its terms may hold lambdas, which is Plan.Typed.
+	typed bool
+	// checker is made when a type is first needed.
+	checker *types.Checker
 }
 
 // An Output takes what one call has to say, and keeps it in the order of the input.

@@ -101,10 +101,10 @@ func refute(c *Call, verdict rewrite.Verdict, link string) error {
 	return nil
 }
 
-// brief returns t for a message, cut to a line.
+// brief returns t with any lambdas, for a message, cut to a line.
 func (c *Call) brief(t term.Term) string {
 	const width = 72
-	return stream.Brief(width, func(out io.Writer) error { return c.writePlain(out, t) })
+	return stream.Brief(width, func(out io.Writer) error { return c.Writer.Term(out, t, parser.Lambda) })
 }
 
 func (c *Call) writePlain(out io.Writer, t term.Term) error {

@@ -16,6 +16,7 @@ func All() []*Command {
 	return []*Command{
 		evalCommand(),
 		traceCommand(),
+		typeCommand(),
 		flattenCommand(),
 		postfixCommand(),
 		unflattenCommand(),

@@ -1,10 +1,9 @@
 package command
 
 import (
-	"errors"
-
 	"github.com/spf13/pflag"
 
+	"skiff/cmd/internal/report"
 	"skiff/parser"
 	"skiff/rewrite"
 	"skiff/term"
@@ -21,6 +20,7 @@ blc8 give what was typed, with every name spelt out as its lambda.
 With --shrink it writes the smallest equal term that it can find, and nothing else.`,
 		Examples: []Example{
 			{"", `\x y. y x`},
+			{"--trace", `\x y. y x`},
 			{"--to wolfram", "S K K x"},
 			{"--basis SK", "B C"},
 			{"--basis BCI", `\x y z. z y x`},
@@ -31,94 +31,78 @@ With --shrink it writes the smallest equal term that it can find, and nothing el
 		},
 		Options: func(fs *pflag.FlagSet) Options {
 			o := &convertOptions{}
-			fs.Var(&o.to, "to", "write this `NOTATION`: plain, tight, wolfram, unlambda, iota, jot, bcl, lazyk, lambda, lam, blc or blc8")
+			o.to.bind(fs)
+			fs.BoolVar(&o.trace, "trace", false, "show each clause of bracket abstraction")
 			fs.StringVar(&o.basis, "basis", "", "compile for these `LETTERS`, such as SK, BCKW or BCI")
 			o.expand.bind(fs)
 			fs.BoolVar(&o.shrink, "shrink", false, "search for the smallest equal term, by the size in its notation")
 			return o
 		},
-		Record:         &plainRecord{},
+		Record:         &convertRecord{},
 		SourceToSource: true,
 	}
 }
 
 type convertOptions struct {
-	to     parser.Notation
-	basis  string
-	expand expansion
-	shrink bool
+	to            target
+	basis         string
+	expand        expansion
+	shrink, trace bool
+}
+
+type convertRecord struct {
+	report.Head
+	Trace   []string  `json:"trace,omitzero" tsv:"-"`
+	Redexes [][]place `json:"redexes,omitzero" tsv:"-"`
 }
 
 func (o *convertOptions) Plan(setup Setup) (Plan, error) {
-	if o.shrink {
-		return o.shrinkPlan(setup)
+	to := o.to.notation(setup)
+	if o.basis != "" && isLambdas(to) {
+		return Plan{}, clash("--basis", "--to "+to.String())
 	}
-	if o.to.Binary() || o.to == parser.Lam {
-		if o.basis != "" {
-			return Plan{}, clash("--basis", "--to "+o.to.String())
+	if o.basis != "" {
+		if err := rewrite.CheckBasis(o.basis); err != nil {
+			return Plan{}, usagef("%w", err)
 		}
-		return purePlan(o.to, setup, (*rewrite.Env).Pure)
 	}
-	plan := Plan{Rewrite: o.convert, MaxSteps: graphSteps, To: o.to, TermsOnly: o.to.Machine(), Lossy: o.to == parser.Wolfram}
-	plan.SpellsOut = bool(o.expand) || o.basis != "" || o.to == parser.Lambda
-	if o.to == parser.Lambda {
-		plan.Rewrite = lambdaText
+	plan := Plan{Rewrite: o.convert, MaxSteps: graphSteps, SpellsOut: bool(o.expand) || o.basis != ""}
+	switch {
+	case o.trace && o.shrink:
+		return Plan{}, clash("--trace", "--shrink")
+	case o.trace && to != parser.Plain && to != parser.LaTeX:
+		return Plan{}, usagef("--trace mixes lambdas and combinators, so it writes plain or latex")
+	case o.trace:
+		plan.Rewrite, plan.Typed, plan.Lossy = o.derive, true, true
+	case o.shrink:
+		return o.shrinkPlan(to, setup)
+	case to == parser.Lambda:
+		plan.Rewrite, plan.SpellsOut = lambdaText, true
+	case isLambdas(to):
+		plan = Plan{Rewrite: (*Call).resultText, Typed: true}
 	}
-	if o.basis == "" {
-		return plan, nil
-	}
-	if o.to == parser.Lambda {
-		return Plan{}, clash("--basis", "--to lambda")
-	}
-	if err := rewrite.CheckBasis(o.basis); err != nil {
-		return Plan{}, usagef("%w", err)
-	}
-	return plan, nil
+	return plan.in(to, setup)
 }
 
 func (o *convertOptions) convert(c *Call, t term.Term) (Text, error) {
 	t, err := o.spell(c, t)
+	if err == nil {
+		t, err = c.spell(t)
+	}
 	if err != nil {
 		return Text{}, err
 	}
-	if err := oneProgram(c, o.to); err != nil {
-		return Text{}, err
-	}
 	c.Out.Remember(t, nil)
-	return c.termText(t, o.to)
+	return c.speltText(t)
 }
 
-// oneProgram objects to a second Lazy K program, which would read as the argument of the first.
-func oneProgram(c *Call, to parser.Notation) error {
-	const one = "a Lazy K file holds one program, and this is another; put each in a file to run it"
-	switch {
-	case c.Ordinal > 1 && c.Setup.Extension == "lazy":
-		return errors.New(one)
-	case c.Ordinal == 2 && to == parser.LazyK && !c.Setup.Records:
-		c.Out.Note("programs", one)
-	}
-	return nil
-}
-
-// spell returns t in the symbols that the flags and the notation allow.
+// spell returns t in the symbols that the flags allow.
 func (o *convertOptions) spell(c *Call, t term.Term) (term.Term, error) {
-	var err error
 	switch {
 	case o.basis != "":
-		t, err = c.expand(t, o.basis)
-	case !o.to.Machine():
-		t, err = o.expand.apply(c, t)
+		return c.expand(t, o.basis)
+	case c.to.Machine():
+		return t, nil // the notation spells out every name
 	}
-	if err != nil || !o.to.Machine() {
-		return t, err
-	}
-	return c.expand(t, machineBasis(o.to))
-}
-
-// machineBasis returns the letters that a machine notation has.
-func machineBasis(to parser.Notation) string {
-	if to == parser.Jot || to == parser.BCL {
-		return "SK"
-	}
-	return "SKI"
+	return o.expand.apply(c, t)
 }

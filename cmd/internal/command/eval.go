@@ -31,6 +31,7 @@ A → B claims that A reduces to B.`,
 			fs.BoolVar(&o.fold, "fold", false, "name the parts of the result that equal a definition")
 			fs.Var(&o.as, "as", "show the result as this `KIND` of value: nat, bool or list")
 			fs.BoolVar(&o.stats, "stats", false, "add the number of graph steps and the size")
+			o.to.bind(fs)
 			return o
 		},
 		Record: &evalRecord{},
@@ -41,6 +42,7 @@ A → B claims that A reduces to B.`,
 type evalOptions struct {
 	head, fold, stats bool
 	as                rewrite.Shape
+	to                target
 }
 
 type evalRecord struct {
@@ -49,14 +51,25 @@ type evalRecord struct {
 	Size  string  `json:"size,omitzero"`
 }
 
-func (o *evalOptions) Plan(Setup) (Plan, error) {
+func (o *evalOptions) Plan(setup Setup) (Plan, error) {
+	to := o.to.notation(setup)
+	plan := Plan{Each: o.decode, MaxSteps: graphSteps}
 	switch {
+	case o.fold && (to.Machine() || isLambdas(to)):
+		return Plan{}, usagef("--fold puts names in, and %s would spell them out again", to)
+	case o.stats && to == parser.BLC8:
+		return Plan{}, clash("--stats", "--to blc8")
 	case o.as == 0:
-		return Plan{Each: o.eval, MaxSteps: graphSteps}, nil
+		plan.Each = o.eval
 	case o.head:
 		return Plan{}, clash("--head", "--as")
+	case to != parser.Plain && to != parser.LaTeX:
+		return Plan{}, clash("--as", "--to "+to.String())
 	}
-	return Plan{Each: o.decode, MaxSteps: graphSteps}, nil
+	if o.head && to == parser.Lambda {
+		return Plan{}, usagef("--to lambda reduces the whole term, which --head does not; --to lam reduces nothing")
+	}
+	return plan.in(to, setup)
 }
 
 func (o *evalOptions) eval(c *Call, t term.Term) error {
@@ -79,7 +92,11 @@ func (o *evalOptions) eval(c *Call, t term.Term) error {
 			return err
 		}
 	}
-	text, err := c.termText(result.Term, parser.Plain)
+	write := c.resultText
+	if c.to == parser.Lambda {
+		write = func(t term.Term) (Text, error) { return lambdaText(c, t) }
+	}
+	text, err := write(result.Term)
 	if err != nil {
 		return err
 	}

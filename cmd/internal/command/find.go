@@ -121,17 +121,17 @@ func (o *findOptions) show(c *Call, found search.Result) error {
 		return err
 	}
 	answers := found.Answers[1:]
-	list := listing{call: c, list: new([]string)}
+	list := listing{call: c}
 	if c.Setup.Records {
-		answers, list.list = found.Answers, &c.Record.(*findRecord).Answers
+		answers, list.lines = found.Answers, &c.Record.(*findRecord).Answers
 	}
 	for _, answer := range answers {
 		text, err := c.termText(answer, parser.Plain)
 		if err == nil {
-			err = list.fits(text)
+			err = list.fits(text.Symbols)
 		}
 		if err == nil {
-			err = list.add(text, "")
+			err = list.add(row{text: text})
 		}
 		if err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -36,6 +37,7 @@ counts it without building it, --shrink cuts it down, and postfix is linear.`,
 			fs.BoolVar(&o.trace, "trace", false, "show each use of a flattening rule")
 			bindCheck(fs, &o.check)
 			o.expand.bind(fs)
+			o.to.bind(fs)
 			return o
 		},
 		Record:         &flattenRecord{},
@@ -46,6 +48,7 @@ counts it without building it, --shrink cuts it down, and postfix is linear.`,
 type flattenOptions struct {
 	shrink, runs, trace, check bool
 	expand                     expansion
+	to                         target
 }
 
 type flattenRecord struct {
@@ -54,14 +57,21 @@ type flattenRecord struct {
 	Shortest bool     `json:"shortest,omitzero"`
 }
 
-func (o *flattenOptions) Plan(Setup) (Plan, error) {
+func (o *flattenOptions) Plan(setup Setup) (Plan, error) {
 	if o.runs && o.trace {
 		return Plan{}, clash("--runs", "--trace")
 	}
 	if o.runs && o.shrink {
 		return Plan{}, clash("--runs", "--shrink")
 	}
-	return Plan{Rewrite: o.flatten, MaxSteps: graphSteps, Lossy: o.trace, SpellsOut: bool(o.expand)}, nil
+	to := o.to.notation(setup)
+	if o.runs && to != parser.Plain && to != parser.LaTeX {
+		return Plan{}, usagef("--runs writes plain or latex, since %s has no counts", to)
+	}
+	if o.trace && holdsOneTerm(to, setup) {
+		return Plan{}, usagef("%s holds one term here, and a trace has many", to)
+	}
+	return o.to.flatPlan(Plan{Rewrite: o.flatten, MaxSteps: graphSteps, Lossy: o.trace, SpellsOut: bool(o.expand)}, setup)
 }
 
 func (o *flattenOptions) flatten(c *Call, t term.Term) (Text, error) {
@@ -102,7 +112,7 @@ func (o *flattenOptions) flatten(c *Call, t term.Term) (Text, error) {
 	case o.runs:
 		return runsText(c, t, length)
 	case o.trace && c.Statement.Kind == parser.Term:
-		return text, derive(c, flatten.Trace(c.Meter, c.Store, t))
+		return derive(c, flatten.Trace(c.Meter, c.Store, t))
 	}
 	return text, nil
 }
@@ -143,27 +153,27 @@ func (o *flattenOptions) refuse(c *Call, t term.Term, size tower.Number) error {
 	return report.Advise(fmt.Errorf("the flat form has %s symbols, which is %w", symbols, c.Limits.Fits(length)), advice)
 }
 
-// derive shows the terms of a derivation. In text it stops before the last
-// line, which is the result.
-func derive(c *Call, derivation iter.Seq[term.Term]) error {
-	lines := listing{call: c, list: &c.Record.(*flattenRecord).Trace}
-	var held Text
+// derive shows the terms of a derivation, the last of which is the result.
+func derive(c *Call, derivation iter.Seq[term.Term]) (Text, error) {
+	lines := listing{call: c, relation: "=", lines: &c.Record.(*flattenRecord).Trace}
+	var last row
 	for t := range derivation {
-		text := c.markedText(t, term.Place{})
-		if err := lines.fits(text); err != nil {
-			return fmt.Errorf("the trace is %w", err)
+		text, err := lines.termText(t, nil)
+		if isOverOutput(err) {
+			return Text{}, fmt.Errorf("the trace is %w", err)
 		}
-		if held.Write != nil {
-			if err := lines.add(held, ""); err != nil {
-				return err
-			}
+		if err == nil && last.text.Write != nil {
+			err = lines.add(last)
 		}
-		held = text
+		if err != nil {
+			return Text{}, err
+		}
+		last = row{text: text}
 	}
-	if err := c.Meter.Err(); err != nil || !c.Setup.Records {
-		return err
+	if err := c.Meter.Err(); err != nil {
+		return Text{}, err
 	}
-	return lines.add(held, "")
+	return lines.end(last)
 }
 
 // runsText returns the flat form of t, which has so many symbols, with a count on each run.
@@ -179,7 +189,9 @@ func runsText(c *Call, t term.Term, length uint64) (Text, error) {
 	case c.Out.Audience().InPlace && c.Limits.Input != 0 && length > c.Limits.Input:
 		return Text{}, noAnswerf("this form is too big to read back under --max-input, so it cannot replace its input")
 	case length == 1:
-		return c.termText(t, parser.Plain)
+		return c.resultText(t)
+	case c.to == parser.LaTeX:
+		return Text{Symbols: runs, Write: func(out io.Writer) error { return writeLaTeXRuns(c, out, t) }}, nil
 	}
 	return Text{Write: func(out io.Writer) error {
 		buf := bufio.NewWriterSize(out, int(min(runs*8, 64<<10)))
@@ -201,6 +213,52 @@ func runsText(c *Call, t term.Term, length uint64) (Text, error) {
 		}
 		return buf.Flush()
 	}}, nil
+}
+
+// writeLaTeXRuns writes the flat form of t with each count as a superscript.
+func writeLaTeXRuns(c *Call, out io.Writer, t term.Term) error {
+	buf := bufio.NewWriter(out) // which keeps the first error for Flush
+	space := ""
+	for sym, n := range flatten.Runs(c.Meter, c.Store, t) {
+		_, _ = buf.WriteString(space)
+		if err := c.Writer.Term(buf, sym, parser.LaTeX); err != nil {
+			return err
+		}
+		count, err := appendCount(c, nil, n)
+		if err != nil {
+			return err
+		}
+		_, _ = buf.WriteString(superscripts(string(count)))
+		space = `\,`
+	}
+	if err := c.Meter.Err(); err != nil {
+		return err
+	}
+	return buf.Flush()
+}
+
+// superscripts turns each ^12 and ^(…) of a count into LaTeX's ^{…}.
+func superscripts(count string) string {
+	var out []byte
+	var closers []byte // for the brackets that are open
+	for i := 0; i < len(count); i++ {
+		switch {
+		case strings.HasPrefix(count[i:], "^("):
+			out, closers = append(out, "^{"...), append(closers, '}')
+			i++
+		case count[i] == '^':
+			digits := len(count[i+1:]) - len(strings.TrimLeft(count[i+1:], "0123456789"))
+			out = append(out, "^{"+count[i+1:][:digits]+"}"...)
+			i += digits
+		case count[i] == '(':
+			out, closers = append(out, '('), append(closers, ')')
+		case count[i] == ')':
+			out, closers = append(out, closers[len(closers)-1]), closers[:len(closers)-1]
+		default:
+			out = append(out, count[i])
+		}
+	}
+	return string(out)
 }
 
 // appendCount appends the ^n of a run, unless n is 1.

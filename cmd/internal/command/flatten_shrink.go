@@ -2,7 +2,6 @@ package command
 
 import (
 	"fmt"
-	"io"
 	"slices"
 
 	"skiff/cmd/internal/report"
@@ -43,36 +42,39 @@ func (o *flattenOptions) shrunk(c *Call, t term.Term) (Text, error) {
 			return Text{}, err
 		}
 	}
-	if c.Statement.Kind == parser.Term {
-		if err := o.explain(c, t, plan); err != nil {
-			return Text{}, err
-		}
-	}
 	if c.Out.Audience().Recalls {
 		c.Out.Remember(t, build)
 	}
-	return Text{plan.Length, func(out io.Writer) error { return c.Writer.Flat(out, flat) }}, nil
+	if c.Statement.Kind != parser.Term {
+		return c.flatText(plan.Length, flat)
+	}
+	noteShortest(c, t, plan)
+	if o.trace {
+		return deriveShrunk(c, t, plan)
+	}
+	return c.flatText(plan.Length, flat)
 }
 
-// explain says if no form is shorter, and shows the derivation if it is wanted.
-func (o *flattenOptions) explain(c *Call, t term.Term, plan flatten.Plan) error {
+// noteShortest says if no form is shorter.
+func noteShortest(c *Call, t term.Term, plan flatten.Plan) {
 	size := c.Store.Size(t)
 	c.Record.(*flattenRecord).Shortest = plan.Shortest
 	if plan.Shortest && plan.Length > size && !c.Setup.Records {
 		c.Out.Note("shortest "+c.Statement.Text, fmt.Sprintf("%d symbols is the shortest possible", plan.Length))
 	}
-	if !o.trace {
-		return nil
-	}
+}
+
+func deriveShrunk(c *Call, t term.Term, plan flatten.Plan) (Text, error) {
+	size := c.Store.Size(t)
 	// The lines are all made before the first is shown, so they are counted
 	// first. Each has one symbol more than the last.
 	symbols := float64(plan.Length-size+1) * float64(plan.Length+size) / 2
 	if err := c.Limits.Fits(uint64(min(symbols, 1<<63))); err != nil {
-		return fmt.Errorf("the trace is %w", err)
+		return Text{}, fmt.Errorf("the trace is %w", err)
 	}
 	lines, err := plan.Trace(c.Meter, c.Store, t)
 	if err != nil {
-		return err
+		return Text{}, err
 	}
 	return derive(c, slices.Values(lines))
 }

@@ -2,7 +2,6 @@ package command
 
 import (
 	"fmt"
-	"io"
 
 	"github.com/spf13/pflag"
 
@@ -32,7 +31,7 @@ func (f flattener) text(c *Call, t term.Term, length uint64, check bool) (Text, 
 		}
 	}
 	f.remember(c, t)
-	return Text{length, func(out io.Writer) error { return c.Writer.Flat(out, f.stream(c.Store, t)) }}, nil
+	return c.flatText(length, f.stream(c.Store, t))
 }
 
 // verify proves that build flattens every term of the shape of t.

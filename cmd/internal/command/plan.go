@@ -1,6 +1,8 @@
 package command
 
 import (
+	"strings"
+
 	"skiff/cmd/internal/report"
 	"skiff/parser"
 	"skiff/rewrite"
@@ -80,11 +82,7 @@ func (c *Command) Plan(o Options, setup Setup) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	isLazyK := plan.To.Machine() && plan.To != parser.BCL && !setup.Records
-	if setup.Extension == "lazy" && !isLazyK && !plan.AnyFile {
-		return Plan{}, usagef("a .lazy file is read as Lazy K, so only convert --to lazyk, unlambda, iota or jot can write one")
-	}
-	return plan, nil
+	return plan, plan.checkExtension(c.Name, setup)
 }
 
 // KeepsSource reports whether the output is a skiff file, with the
@@ -93,8 +91,12 @@ func (p *Plan) KeepsSource() bool { return p.Rewrite != nil && !p.TermsOnly }
 
 // Aside returns a comment or a colon line as the output's notation can hold it.
 func (p *Plan) Aside(line string) string {
-	if p.To == parser.Wolfram && line != "" {
+	switch {
+	case line == "":
+	case p.To == parser.Wolfram:
 		return parser.WolframComment(line)
+	case p.To == parser.LaTeX:
+		return "% " + strings.TrimPrefix(line, "# ")
 	}
 	return line
 }
@@ -102,6 +104,7 @@ func (p *Plan) Aside(line string) string {
 // Ask does the work of a plan that Searches on c.Statement, a definition that
 // the session has not made.
 func (p *Plan) Ask(c *Call) error {
+	c.to, c.typed = p.To, p.Typed
 	body, err := c.Setup.Abstraction.Compile(c.Context, c.Store, c.Statement.Term, c.Limits)
 	if err != nil {
 		return err
@@ -112,6 +115,7 @@ func (p *Plan) Ask(c *Call) error {
 // Do does the plan's work on c.Statement. If that is a definition, the session
 // has made it already, with the result in defined.
 func (p *Plan) Do(c *Call, defined rewrite.Defined) error {
+	c.to, c.typed = p.To, p.Typed
 	st := c.Statement
 	typed := (p.Typed || p.SpellsOut) && (p.Rewrite != nil || st.Kind == parser.Term)
 	if st.Kind == parser.Definition {

@@ -2,7 +2,6 @@ package command
 
 import (
 	"fmt"
-	"io"
 
 	"github.com/spf13/pflag"
 
@@ -25,6 +24,7 @@ With --binary, a closed term is spelt in S and K, and then in Zero and One alone
 			fs.BoolVar(&o.binary, "binary", false, "use two combinators alone, for a closed term")
 			bindCheck(fs, &o.check)
 			o.expand.bind(fs)
+			o.to.bind(fs)
 			return o
 		},
 		Record:         &plainRecord{},
@@ -35,16 +35,17 @@ With --binary, a closed term is spelt in S and K, and then in Zero and One alone
 type postfixOptions struct {
 	compact, binary, check bool
 	expand                 expansion
+	to                     target
 }
 
-func (o *postfixOptions) Plan(Setup) (Plan, error) {
+func (o *postfixOptions) Plan(setup Setup) (Plan, error) {
 	if o.binary && o.compact {
 		return Plan{}, clash("--binary", "--compact")
 	}
 	if o.binary {
-		return Plan{Rewrite: o.encodeBinary, MaxSteps: graphSteps, SpellsOut: true, TermsOnly: true}, nil
+		return o.to.flatPlan(Plan{Rewrite: o.encodeBinary, MaxSteps: graphSteps, SpellsOut: true, TermsOnly: true}, setup)
 	}
-	return Plan{Rewrite: o.encode, MaxSteps: graphSteps, SpellsOut: bool(o.expand)}, nil
+	return o.to.flatPlan(Plan{Rewrite: o.encode, MaxSteps: graphSteps, SpellsOut: bool(o.expand)}, setup)
 }
 
 func (o *postfixOptions) encode(c *Call, t term.Term) (Text, error) {
@@ -86,7 +87,7 @@ func (o *postfixOptions) encodeBinary(c *Call, t term.Term) (Text, error) {
 	if c.Out.Audience().Recalls {
 		c.Out.Remember(t, buildBinary)
 	}
-	return Text{length, func(out io.Writer) error { return c.Writer.Flat(out, code) }}, nil
+	return c.flatText(length, code)
 }
 
 func buildBinary(c *Call, t term.Term) (term.Term, error) {

@@ -3,6 +3,7 @@ package command
 import (
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -38,7 +39,7 @@ func (p *Plan) rewrite(c *Call, st parser.Statement, restated bool) error {
 	if p.TermsOnly {
 		return c.Out.Result(text, "")
 	}
-	return c.Out.Result(text, p.Aside(st.Comment))
+	return c.Out.Result(text, strings.TrimSpace(text.Comment+"  "+st.Comment))
 }
 
 func (p *Plan) rewriteCheck(c *Call, st parser.Statement) (Text, error) {
@@ -85,7 +86,7 @@ func (p *Plan) rewriteDefinition(c *Call, st parser.Statement, restated bool) (T
 	}
 	// The left side must not capture a symbol that spelling out has brought in.
 	written := c.spelt
-	return Text{body.Symbols, func(out io.Writer) error {
+	return Text{Symbols: body.Symbols, Write: func(out io.Writer) error {
 		defer c.Writer.End()
 		if err := c.Writer.HeadIn(out, st.Name, st.Params, written, p.To); err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"skiff/cmd/internal/report"
+	"skiff/parser"
 	"skiff/term"
 	"skiff/term/census"
 )
@@ -67,7 +68,7 @@ func (o *termsOptions) run(j Job, args []string) error {
 		if !more {
 			return c.Meter.Err()
 		}
-		return c.Out.Result(c.markedText(t, term.Place{}), "")
+		return c.Out.Result(c.wholeText(t, parser.Plain), "")
 	}
 	for more && j.Do(row) {
 	}

@@ -15,6 +15,10 @@ import (
 type Text struct {
 	Symbols uint64 // 0 if it is no term
 	Write   func(io.Writer) error
+	// Block says that it is several lines, which are neither cut nor framed.
+	Block bool
+	// Comment is for the line of a result from Plan.Rewrite, before the statement's own.
+	Comment string
 }
 
 // Literal returns a Text that is just text.
@@ -31,7 +35,7 @@ func concat(texts ...Text) Text {
 	for _, text := range texts {
 		symbols = term.AddSizes(symbols, text.Symbols)
 	}
-	return Text{symbols, func(out io.Writer) error {
+	return Text{Symbols: symbols, Write: func(out io.Writer) error {
 		for _, text := range texts {
 			if err := text.Write(out); err != nil {
 				return err
@@ -46,7 +50,7 @@ func (c *Call) termText(t term.Term, to parser.Notation) (Text, error) {
 	if err := c.fits(t); err != nil {
 		return Text{}, err
 	}
-	return Text{c.Store.Size(t), func(out io.Writer) error { return c.Writer.Term(out, t, to) }}, nil
+	return c.wholeText(t, to), nil
 }
 
 // fits says whether t is within the output limit, and if not, how big it is.
@@ -62,13 +66,9 @@ func (c *Call) fits(t term.Term) error {
 	return fmt.Errorf("the result has %s symbols, which is %w", size, over)
 }
 
-// markedText returns t with the subterm at mark picked out, whatever its size.
-func (c *Call) markedText(t term.Term, mark term.Place) Text {
-	before, after := "[", "]"
-	if c.Out.Audience().Colour {
-		before, after = string(report.Redex), string(report.Plain)
-	}
-	return Text{c.Store.Size(t), func(out io.Writer) error { return c.Writer.Marked(out, t, mark, before, after) }}
+// wholeText returns t in a notation, whatever its size.
+func (c *Call) wholeText(t term.Term, to parser.Notation) Text {
+	return Text{Symbols: c.Store.Size(t), Write: func(out io.Writer) error { return c.Writer.Term(out, t, to) }}
 }
 
 // exactSize returns the symbols in t, in decimal.
@@ -104,32 +104,4 @@ func (c *captor) Write(b []byte) (int, error) {
 		}
 	}
 	return c.text.Write(b)
-}
-
-// A listing shows the lines of a trace, which the output limit bounds as a
-// whole. For a record it collects them in a list.
-type listing struct {
-	call    *Call
-	list    *[]string
-	symbols uint64
-	bytes   int64
-}
-
-// fits counts text towards the output limit.
-func (l *listing) fits(text Text) error {
-	l.symbols = term.AddSizes(l.symbols, max(text.Symbols, 1))
-	return l.call.Limits.Fits(l.symbols)
-}
-
-func (l *listing) add(text Text, comment string) error {
-	if !l.call.Setup.Records {
-		return l.call.Out.Line(text, comment)
-	}
-	line, err := l.call.Capture(text)
-	if err != nil {
-		return err
-	}
-	*l.list = append(*l.list, line)
-	l.bytes += int64(len(line)) + 16
-	return l.call.Meter.Reserve(4 * l.bytes)
 }

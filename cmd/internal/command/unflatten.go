@@ -3,7 +3,6 @@ package command
 import (
 	"github.com/spf13/pflag"
 
-	"skiff/parser"
 	"skiff/postfix"
 	"skiff/term"
 )
@@ -14,17 +13,21 @@ func unflattenCommand() *Command {
 		Short: "Give back the term that a flat form stands for",
 		Long: `Unflatten decodes postfix code, which starts with Begin, Start or binary@One. It
 reduces any other term by the rules of R and F alone.`,
-		Examples:       []Example{{"", "R y x z"}, {"", "Start S Next K Tail K R x"}},
-		Options:        func(*pflag.FlagSet) Options { return unflattenOptions{} },
+		Examples: []Example{{"", "R y x z"}, {"", "Start S Next K Tail K R x"}},
+		Options: func(fs *pflag.FlagSet) Options {
+			o := &unflattenOptions{}
+			o.to.bind(fs)
+			return o
+		},
 		Record:         &plainRecord{},
 		SourceToSource: true,
 	}
 }
 
-type unflattenOptions struct{}
+type unflattenOptions struct{ to target }
 
-func (unflattenOptions) Plan(Setup) (Plan, error) {
-	return Plan{Rewrite: unflatten, MaxSteps: graphSteps}, nil
+func (o *unflattenOptions) Plan(setup Setup) (Plan, error) {
+	return o.to.flatPlan(Plan{Rewrite: unflatten, MaxSteps: graphSteps}, setup)
 }
 
 func unflatten(c *Call, t term.Term) (Text, error) {
@@ -38,5 +41,5 @@ func unflatten(c *Call, t term.Term) (Text, error) {
 		return Text{}, err
 	}
 	c.Out.Remember(t, nil)
-	return c.termText(t, parser.Plain)
+	return c.resultText(t)
 }

@@ -14,6 +14,7 @@ import (
 	"skiff/cmd/internal/label"
 	"skiff/rewrite/step"
 	"skiff/term"
+	"skiff/term/limit"
 )
 
 // Reductions is a picture of a reduction graph. It highlights the normal form
@@ -24,6 +25,8 @@ type Reductions struct {
 	Text func(term.Term) string
 	// Spell returns the text for a rule. If it is nil, that is its name.
 	Spell func(term.Symbol) string
+	// Meter may stop the labelling of a big graph. It may be nil.
+	Meter *limit.Meter
 }
 
 // A diagram is a reduction graph with its labels, ready for any format.
@@ -50,7 +53,10 @@ var ErrTooDense = errors.New("this graph is too big to lay out")
 // Write writes the picture, with a final newline.
 func (r Reductions) Write(w io.Writer, f Format) error {
 	var out bytes.Buffer
-	d := r.diagram()
+	d, err := r.diagram()
+	if err != nil {
+		return err
+	}
 	switch f {
 	case Text:
 		d.writeText(&out)
@@ -67,15 +73,19 @@ func (r Reductions) Write(w io.Writer, f Format) error {
 			fl.writeSVG(&out)
 		}
 	}
-	_, err := out.WriteTo(w)
+	_, err = out.WriteTo(w)
 	return err
 }
 
-func (r Reductions) diagram() diagram {
+func (r Reductions) diagram() (diagram, error) {
 	const columns = 80
 	var d diagram
 	outer := r.outerReduction()
 	for from, v := range r.Graph {
+		const bytesEach = 1 << 10 // for a box or an arrow, in the costliest format
+		if err := r.Meter.Reserve(bytesEach * int64(len(d.boxes)+len(d.arrows))); err != nil {
+			return d, err
+		}
 		d.boxes = append(d.boxes, box{label: label.Shorten(r.Text(v.Term), columns), normal: v.Normal(), cut: v.Cut})
 		for _, e := range v.Edges {
 			var rules []string
@@ -92,7 +102,7 @@ func (r Reductions) diagram() diagram {
 			d.note = "cut at 1 term"
 		}
 	}
-	return d
+	return d, nil
 }
 
 // outerReduction reports which terms the leftmost-outermost reduction passes.

@@ -44,7 +44,7 @@ func TestArrowsJoinTheirTerms(t *testing.T) {
 	for range 150 {
 		subject := termtest.Random(s, r, 3+r.IntN(6), term.S, term.K, term.I, term.W, s.Apply(term.W, term.I), s.Apply(term.W, term.W))
 		picture := reductions(s, subject, 1+r.IntN(12))
-		d := picture.diagram()
+		d, _ := picture.diagram()
 		fl, _ := newFlow(d)
 		elements, texts := svgtest.Parse(t, written(t, picture, SVG))
 		var boxes []svgtest.Box
@@ -97,7 +97,7 @@ func TestArrowsJoinTheirTerms(t *testing.T) {
 
 func TestOnlyTheFirstTermsOuterReductionIsHighlighted(t *testing.T) {
 	s := term.NewStore()
-	d := reductions(s, s.ApplyAll(term.K, term.X, s.Apply(term.I, term.X)), 10).diagram()
+	d, _ := reductions(s, s.ApplyAll(term.K, term.X, s.Apply(term.I, term.X)), 10).diagram()
 	want := []arrow{{0, 1, "K", true}, {0, 2, "I", false}, {2, 1, "K", false}}
 	if !slices.Equal(d.arrows, want) {
 		t.Errorf("got %v", d.arrows)

@@ -75,7 +75,7 @@ func (o *output) WriteString(text string) (int, error) {
 
 func (o *output) Result(text command.Text, comment string) (err error) {
 	if !o.call.Setup.Records {
-		return o.Line(text, comment)
+		return o.Line(o.job.inv.plan.Frame(text), comment)
 	}
 	o.hasResult = true
 	result, err := o.call.Capture(text)
@@ -86,7 +86,12 @@ func (o *output) Result(text command.Text, comment string) (err error) {
 }
 
 func (o *output) Line(text command.Text, comment string) error {
-	if o.job.out.terminal {
+	plan := &o.job.inv.plan
+	if plan.To == parser.BLC8 { // bytes, which have no lines
+		return text.Write(o)
+	}
+	comment = plan.Aside(comment)
+	if o.job.out.terminal && !text.Block {
 		return o.screenLine(text, comment)
 	}
 	if err := text.Write(o); err != nil {

@@ -69,15 +69,45 @@ func (sc *screen) enter(t *testing.T, text, want string, answers ...string) {
 func TestStep(t *testing.T) {
 	sc := newScreen(t, false)
 	sc.enter(t, ":step a (S K K (I (I x)))", `a ([S K K (I (I x))])  # next: S x y z = x z (y z)
-Enter steps, q stops> 
+Enter steps, r picks a redex, b goes back, q stops> 
 a ([K (I (I x)) (K (I (I x)))])  # next: K x y = x
 step> what
-Enter, a number of steps, or q> 2
+# Enter or N steps on; r lists the redexes, and r N takes one; b or b N goes back; q stops
+step> 2
 a ([I (I x)])  # next: I x = x
 a ([I x])  # next: I x = x
-Enter, a number of steps, or q> q
+step> q
 `, "", "what", "2", "q")
-	sc.enter(t, ":step", "a ([I x])  # next: I x = x\nEnter steps, q stops> \na x  # no redex is left, after 1 step\n", "")
+	sc.enter(t, ":step", "a ([I x])  # next: I x = x\nEnter steps, r picks a redex, b goes back, q stops> \na x  # no redex is left, after 1 step\n", "")
+}
+
+func TestStepPicksAndGoesBack(t *testing.T) {
+	sc := newScreen(t, false)
+	sc.enter(t, ":step K (I a) (I b)", `[K (I a) (I b)]  # next: K x y = x
+Enter steps, r picks a redex, b goes back, q stops> b
+# this is the first term
+step> r
+  1  [K (I a) (I b)]  # K x y = x
+  2  K ([I a]) (I b)  # I x = x
+  3  K (I a) ([I b])  # I x = x
+redex> 3
+[K (I a) b]  # next: K x y = x
+step> r 3
+# there is no such redex: the term has 2
+step> r2
+[K a b]  # next: K x y = x
+step> back 5
+[K (I a) (I b)]  # next: K x y = x
+step> 1
+[I a]  # next: I x = x
+step> q
+`, "b", "r", "3", "r 3", "r2", "back 5", "1", "q")
+	sc.enter(t, ":convert _", "I a\n")
+	sc.enter(t, `:step --beta (\x y. y x) a`, `[(λx y. y x) a]  # next: β
+Enter steps, r picks a redex, b goes back, q stops> 
+λy. y a  # no redex is left, after 1 step
+`, "")
+	sc.enter(t, "_ f", "f a\n")
 }
 
 func TestColour(t *testing.T) {
@@ -147,7 +177,7 @@ func TestComplete(t *testing.T) {
 		":s":                   ":s [:save :set :size :step :survey]",
 		"a; :fl":               ":fl [:flatten]",
 		":flatten --r":         "--r [--runs]",
-		":trace --strategy ":   " [head inner outer]",
+		":trace --strategy ":   " [head inner outer parallel right-inner right-outer]",
 		":trace (λx.tw":        "tw [twice twin]",
 		":use bir":             "bir [birds]",
 		":load l":              "l [lib/]",
@@ -157,7 +187,7 @@ func TestComplete(t *testing.T) {
 		":undef ":              " [twice twin]",
 		":help sy":             "sy [syntax]",
 		":biggest 1":           "1 []",
-		":convert --to la":     "la [lam lambda lazyk]",
+		":convert --to la":     "la [lam lambda latex lazyk]",
 		":eval --max-steps de": "de []",
 	} {
 		if prefix, words := sc.Complete(line); fmt.Sprint(prefix, " ", words) != want {

@@ -102,11 +102,15 @@ func (s *Session) invoke(cmd *command.Command, set settings, req request) (*invo
 			return nil, report.Failf(report.BadInput, "%s cannot be %s: %w", one.flag, one.value, err)
 		}
 	}
+	inv.setup.Extension = files.Extension(req.output)
+	if cmd.Record != nil && !inv.options.json && !inv.options.tsv {
+		inv.options.json = inv.setup.Extension == "json" || inv.setup.Extension == "jsonl"
+		inv.options.tsv = inv.setup.Extension == "tsv"
+	}
 	inv.setup.Records = inv.options.json || inv.options.tsv
 	inv.setup.Plot = req.plot != ""
 	inv.setup.Prelude = len(req.use)+len(req.load) > 0
 	inv.setup.ToFile = req.toFile()
-	inv.setup.Extension = files.Extension(req.output)
 	if fault := s.clash(inv); fault != "" {
 		return nil, report.Failf(report.BadUsage, "%s", fault)
 	}
