@@ -130,7 +130,9 @@ func (c *Checker) define(group []definition) error {
 			return err
 		}
 		s.open = open
-		c.remember(d.name, s)
+		if err := c.remember(d.name, s); err != nil {
+			return err
+		}
 	}
 	if !open { // nothing refers to its nodes any more
 		g.nodes, g.equations = g.nodes[:firstNode], g.equations[:firstEquation]
@@ -138,16 +140,15 @@ func (c *Checker) define(group []definition) error {
 	return nil
 }
 
-func (c *Checker) remember(name term.Term, s scheme) {
-	bytes := int64(cap(s.parts)) * partBytes
+func (c *Checker) remember(name term.Term, s scheme) error {
 	c.schemes[name] = s
-	c.graph.kept += bytes
 	if !s.open {
 		sym := c.store.Symbol(name)
 		sym.Name = strings.Clone(sym.Name) // a name may pin the text that it was cut from
 		c.closed[sym] = s
-		c.closedBytes += bytes
+		c.closedBytes += s.bytes()
 	}
+	return c.graph.keep(s.bytes())
 }
 
 // explain returns the *Error for a graph that has a cycle.

@@ -49,13 +49,26 @@ type equation struct {
 
 var errCycle = errors.New("a type contains itself")
 
+// bytesPerNode allows for the equations and stacks, and for the old copy of
+// the nodes while they grow.
+const bytesPerNode = int64(2 * unsafe.Sizeof(node{}))
+
+// keep counts memory that the graph's owner is about to hold.
+func (g *graph) keep(bytes int64) error {
+	const unit = 1 << 20 // the meter is asked once for each
+	before := g.kept
+	g.kept += bytes
+	if g.kept/unit == before/unit {
+		return nil
+	}
+	return g.meter.Reserve(g.kept + int64(cap(g.nodes))*bytesPerNode)
+}
+
 // reserve comes before so many nodes are made.
 func (g *graph) reserve(nodes int) error {
 	if len(g.nodes)+nodes <= cap(g.nodes) {
 		return g.meter.Spend(nodes)
 	}
-	// There is at most one equation for every two nodes, and the stacks are smaller.
-	const bytesPerNode = int64(2 * unsafe.Sizeof(node{}))
 	const most = math.MaxInt32 / 4
 	want := max(2*cap(g.nodes), len(g.nodes)+nodes)
 	if err := g.meter.Reserve(g.kept + int64(want)*bytesPerNode); err != nil {

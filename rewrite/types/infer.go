@@ -1,6 +1,11 @@
 package types
 
-import "skiff/term"
+import (
+	"slices"
+	"unsafe"
+
+	"skiff/term"
+)
 
 // An inference types a term, or a group of definitions, whose other
 // definitions have their schemes. A part that the DAG shares is typed once, as
@@ -11,11 +16,11 @@ type inference struct {
 	bound      map[term.Term]ref // the variables in scope, and the group's own names
 	shared     map[term.Term]sharedPart
 
-	scope  int // numbers the innermost lambda that is being typed
-	scopes int // how many have been numbered
+	scope  int32 // numbers the innermost lambda that is being typed
+	scopes int32 // how many have been numbered
 	// These count the uses of bound and of free symbols. A part has none if
 	// the count is the same after it as before.
-	boundUses, freeUses int
+	boundUses, freeUses uint32
 
 	tasks []task
 	types []ref // of the parts that are done
@@ -26,7 +31,7 @@ type sharedPart struct {
 	scheme scheme
 	// scope is the only one in which the scheme holds, since elsewhere the
 	// part's variables may have other binders. It is anyScope if there are none.
-	scope int
+	scope int32
 }
 
 const anyScope = -1
@@ -36,9 +41,9 @@ type task struct {
 	do   action
 	term term.Term
 
-	shadowed            ref // for endLambda: the outer type of the variable, if any
-	scope               int // for endLambda: the outer scope
-	boundUses, freeUses int // for endShared
+	shadowed            ref    // for endLambda: the outer type of the variable, if any
+	scope               int32  // for endLambda: the outer scope
+	boundUses, freeUses uint32 // for endShared
 }
 
 type action uint8
@@ -58,8 +63,7 @@ func (in *inference) infer(t term.Term) (ref, error) {
 	for len(in.tasks) > 0 {
 		next := in.tasks[len(in.tasks)-1]
 		in.tasks = in.tasks[:len(in.tasks)-1]
-		const mostNodes = 4 // that a task makes, apart from copies of schemes
-		err := in.checker.graph.reserve(mostNodes)
+		err := in.reserve()
 		if err != nil {
 			return 0, err
 		}
@@ -78,6 +82,20 @@ func (in *inference) infer(t term.Term) (ref, error) {
 		}
 	}
 	return in.pop(), nil
+}
+
+// reserve makes room for what one task adds, apart from copies of schemes.
+func (in *inference) reserve() error {
+	const mostNodes, mostTasks = 4, 4
+	g := &in.checker.graph
+	if len(in.tasks)+mostTasks > cap(in.tasks) {
+		more := cap(in.tasks) + 4*mostTasks
+		if err := g.keep(2 * int64(more) * int64(unsafe.Sizeof(task{}))); err != nil {
+			return err
+		}
+		in.tasks = slices.Grow(in.tasks, more)
+	}
+	return g.reserve(mostNodes)
 }
 
 // countParents notes which parts of t have none, one, or more.
@@ -191,7 +209,9 @@ func (in *inference) endShared(end task) error {
 		return err
 	}
 	g.level--
-	g.kept += int64(cap(s.parts)) * partBytes
+	if err := g.keep(s.bytes()); err != nil {
+		return err
+	}
 	s.open = in.freeUses != end.freeUses
 	known := sharedPart{scheme: s, scope: in.scope}
 	if in.boundUses == end.boundUses {

@@ -14,7 +14,8 @@ type scheme struct {
 // is its ref. A variable has neither.
 type part struct{ from, to int32 }
 
-const partBytes = 8
+// bytes returns the memory of s and of its entry in a table.
+func (s scheme) bytes() int64 { return 8*int64(cap(s.parts)) + 128 }
 
 // generalize returns the scheme in which the nodes of root at the level, or
 // deeper, are copied for each use.

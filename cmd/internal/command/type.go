@@ -3,6 +3,7 @@ package command
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -80,28 +81,33 @@ func showType(c *Call, t term.Term) error {
 	if err != nil {
 		return err
 	}
+	if len(typing.Context) == 0 {
+		return c.Out.Result(c.typeText(typing.Type), "")
+	}
+	defer hint(c, t)
 	context := map[string]string{}
-	comment := []byte(nil)
-	for i, free := range typing.Context {
-		name := c.Writer.Spell(free.Symbol, false)
+	var given []string
+	bytes := 0
+	for _, free := range typing.Context {
+		name, err := c.Capture(c.wholeText(c.Store.Intern(free.Symbol), c.to))
+		if err != nil {
+			return err
+		}
 		context[name], err = c.Capture(c.typeText(free.Type))
 		if err != nil {
 			return err
 		}
-		separator := ", "
-		if i == 0 {
-			separator = "# given "
-		}
-		comment = fmt.Appendf(comment, "%s%s : %s", separator, name, context[name])
-		if err := c.Meter.Reserve(6 * int64(len(comment))); err != nil {
+		given = append(given, name+" : "+context[name])
+		bytes += len(name) + len(context[name]) + 32
+		if err := c.Meter.Reserve(6 * int64(bytes)); err != nil {
 			return err
 		}
 	}
-	if len(context) > 0 {
-		c.Record.(*typeRecord).Context = context
-		defer hint(c, t)
+	c.Record.(*typeRecord).Context = context
+	if c.to == parser.LaTeX && !c.Setup.Records { // where a comment would not show
+		return c.Out.Result(concat(c.typeText(typing.Type), Literal(`\quad\text{given } `+strings.Join(given, `,\; `))), "")
 	}
-	return c.Out.Result(c.typeText(typing.Type), string(comment))
+	return c.Out.Result(c.typeText(typing.Type), "# given "+strings.Join(given, ", "))
 }
 
 func (c *Call) typeText(t types.Type) Text {

@@ -98,13 +98,12 @@ func (p Picture) render(out *bytes.Buffer, fig figure, f Format) bool {
 		return writeText(out, fig, p.Mark)
 	case DOT:
 		return writeDOT(out, fig, p.DAG)
+	case TikZ:
+		return writeTikZ(out, fig, p.DAG)
 	}
 	sc, ok := newScene(fig, p.DAG)
 	if !ok {
 		return false
-	}
-	if f == TikZ {
-		return sc.writeTikZ(out)
 	}
 	var choices []int
 	if len(p.Choices) > 0 && !p.DAG {

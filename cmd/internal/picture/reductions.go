@@ -62,16 +62,19 @@ func (r Reductions) Write(w io.Writer, f Format) error {
 		d.writeText(&out)
 	case DOT:
 		d.writeDOT(&out)
-	default:
+	case SVG:
 		fl, ok := newFlow(d)
-		if !ok || f == TikZ && !fl.fitsTeX() {
+		if !ok {
 			return ErrTooDense
 		}
-		if f == TikZ {
-			fl.writeTikZ(&out)
-		} else {
-			fl.writeSVG(&out)
+		fl.writeSVG(&out)
+	case TikZ:
+		d.typeset()
+		fl, ok := newFlow(d)
+		if !ok || !fl.fitsTeX() {
+			return ErrTooDense
 		}
+		fl.writeTikZ(&out)
 	}
 	_, err = out.WriteTo(w)
 	return err
@@ -116,6 +119,16 @@ func (r Reductions) outerReduction() []bool {
 		}
 	}
 	return passed
+}
+
+// typeset gives each label the text that LaTeX will show.
+func (d diagram) typeset() {
+	for i := range d.boxes {
+		d.boxes[i].label = typeset(d.boxes[i].label)
+	}
+	for i := range d.arrows {
+		d.arrows[i].label = typeset(d.arrows[i].label)
+	}
 }
 
 func (b box) fill() string {

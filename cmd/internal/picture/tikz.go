@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"skiff/parser"
 )
@@ -21,7 +22,7 @@ const (
 type style struct{ name, options string }
 
 func openTikZ(out *bytes.Buffer, styles ...style) {
-	fmt.Fprintf(out, `\begin{tikzpicture}[x=%gpt, y=-%[1]gpt, line cap=round, font=\ttfamily`, pointsPerPixel)
+	fmt.Fprintf(out, `\begin{tikzpicture}[x=%gpt, y=-%[1]gpt, line cap=round, font=\ttfamily\frenchspacing`, pointsPerPixel)
 	for _, s := range styles {
 		fmt.Fprintf(out, ",\n  %s/.style={%s}", s.name, s.options)
 	}
@@ -60,6 +61,21 @@ func drawPath(out *bytes.Buffer, options string, path []segment) {
 	out.WriteString(";\n")
 }
 
+// typeset returns a label as LaTeX will show it, which is what needs room. A
+// character that its fonts lack appears as a code point.
+func typeset(text string) string {
+	var shown strings.Builder
+	for _, r := range text {
+		codePoint := fmt.Sprintf("[%U]", r)
+		if strings.Contains(parser.LaTeXText(string(r)), codePoint) {
+			shown.WriteString(codePoint)
+		} else {
+			shown.WriteRune(r)
+		}
+	}
+	return shown.String()
+}
+
 func drawNode(out *bytes.Buffer, options string, at point, text string) {
 	fmt.Fprintf(out, "\\node[%s] at %s {%s};\n", options, at.tikz(), parser.LaTeXText(text))
 }
@@ -70,9 +86,16 @@ func boxOptions(corner int) string {
 		tikzColour(lineColour), points(corner), points(2*radius))
 }
 
-// writeTikZ draws the scene. It reports false if that is too big for TeX.
-func (sc *scene) writeTikZ(out *bytes.Buffer) bool {
-	if len(sc.fig) > maxTikZNodes || max(sc.width, sc.height) > maxTikZPixels {
+// writeTikZ draws fig. It reports false if that is too big for TeX.
+func writeTikZ(out *bytes.Buffer, fig figure, dag bool) bool {
+	if len(fig) > maxTikZNodes {
+		return false
+	}
+	for i := range fig {
+		fig[i].label = typeset(fig[i].label)
+	}
+	sc, ok := newScene(fig, dag)
+	if !ok || len(fig) > pageNodes && max(sc.width, sc.height) > maxTikZPixels {
 		return false
 	}
 	function := "semithick, draw=" + tikzColour(lineColour)
