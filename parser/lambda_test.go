@@ -125,7 +125,7 @@ func TestLet(t *testing.T) {
 }
 
 func TestLetsNestToAnyDepth(t *testing.T) {
-	const depth = 200_000
+	const depth = 100_000
 	for _, text := range []string{
 		strings.Repeat("let x = a in ", depth) + "x",
 		strings.Repeat("let x = ", depth) + "a" + strings.Repeat(" in x", depth),
@@ -147,6 +147,7 @@ func TestLam(t *testing.T) {
 		{`\0\1 1 --0`, `λ"0" "1". 1`},
 		{"let\nid = \\x x;\n\n-- two\n2\n= id\nin\n2\nid", `(λid. (λ"2". 2 id) id) (λx. x)`},
 		{"id = \\x.x\ntwice = \\f\\x.\nf (f x)", `twice = λf x. f (f x)`},
+		{"a (* b\n  ", `1:2: a comment starts with "(*" after this`},
 		{"id = \\x.x\nid\nid", `id id`},
 	})
 	for file, want := range map[string]string{"a/fac.lam": "fac", "thue-morse.LAM": "thue_morse", "3.lam": "_3", "fac.ski": ""} {

@@ -267,7 +267,7 @@ func (sc *Scanner) nextCode(c *cutter, wait bool) (text string, lines int) {
 		if !ok || sc.isErrorLine(text[skipSpace(text, 0):]) {
 			return "", 0
 		}
-		if !c.isBlank(text) || c.inComment > 0 && text != "" {
+		if !c.isBlank(text) || c.inComment > 0 && trimEnd(text) != "" {
 			return text, ahead.count
 		}
 	}
