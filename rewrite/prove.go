@@ -12,6 +12,7 @@ import (
 // These keep proofs to a small share of the time. Work is counted in graph steps.
 const (
 	workPerTreeStep = 2048 // pays for one step of the stepper's search for a loop
+	leastTreeSteps  = 64   // that it always gets
 	workPerEffort   = 512  // pays for one unit of the prover's effort
 	leastEffort     = 500  // that is worth starting the prover for
 
@@ -27,16 +28,10 @@ const (
 
 // proofs is the account of one call's search for a proof of divergence.
 type proofs struct {
-	spent   uint64  // the effort given to the prover so far
-	bonus   uint64  // effort beyond its share
-	decided bool    // the S automaton has read the subject
-	shown   theorem // the latest that was proved
-}
-
-// A theorem says that a term never reaches a goal.
-type theorem struct {
-	term term.Term
-	goal halt.Goal
+	spent  uint64 // the effort given to the prover so far
+	bonus  uint64 // effort beyond its share
+	read   bool   // the S automaton has read the subject
+	sAlone bool   // and it is a term that the automaton decides
 }
 
 // disprove returns a *Divergence if it finds in its share of the time that t
@@ -50,9 +45,9 @@ func (r *Reducer) disprove(t term.Term, want goal) error {
 
 // findLoop gives the stepper its share.
 func (r *Reducer) findLoop(t term.Term, want goal) error {
-	strategy, unreached := Outer, halt.NormalForm
+	strategy := Outer
 	if want == headForm {
-		strategy, unreached = Head, halt.HeadForm
+		strategy = Head
 	}
 	st := r.briefly(t, strategy)
 	if st == nil {
@@ -66,15 +61,18 @@ func (r *Reducer) findLoop(t term.Term, want goal) error {
 	if !ok || want == betaForm && !proof.Beta {
 		return nil
 	}
-	r.supervisor.proofs.shown = theorem{t, unreached}
+	proof.Term, proof.Head = t, want == headForm
 	return proof
 }
 
 // briefly starts the stepper under limits that keep it to its share. It returns
 // nil if t may be too big even to load.
 func (r *Reducer) briefly(t term.Term, strategy Strategy) *Stepper {
-	steps, nodes := 128+r.work()/workPerTreeStep, r.maxNodes(t)
-	if nodes > 32*steps {
+	steps, nodes := leastTreeSteps+r.work()/workPerTreeStep, r.maxNodes(t)
+	if r.supervisor.proofs.bonus > 0 {
+		steps *= 2
+	}
+	if nodes > 64*steps {
 		return nil
 	}
 	polls := 1 + steps/64 // bounds the work that is no step, such as a numeral's
@@ -107,9 +105,9 @@ func (r *Reducer) prove(t term.Term, want goal) error {
 	account := &r.supervisor.proofs
 	var proof *halt.Proof
 	// The automaton takes less time for a node than loading it did.
-	if want == normalForm && t == r.supervisor.subject && !account.decided && (r.work() >= r.maxNodes(t) || account.bonus > 0) {
-		account.decided = true
-		proof, _ = r.prover.Decide(t)
+	if want == normalForm && t == r.supervisor.subject && !account.read && (r.work() >= r.maxNodes(t) || account.bonus > 0) {
+		account.read = true
+		proof, account.sAlone = r.prover.Decide(t)
 	}
 	effort := (r.work()/workPerEffort + account.bonus - account.spent) / 2
 	if proof == nil && effort >= max(leastEffort, r.maxNodes(t)) {
@@ -121,8 +119,8 @@ func (r *Reducer) prove(t term.Term, want goal) error {
 	if proof == nil {
 		return nil
 	}
-	account.shown = theorem{t, proof.Goal}
-	return &Divergence{Proof: proof.String(), Beta: proof.Goal == halt.HeadForm}
+	headless := proof.Goal == halt.HeadForm
+	return &Divergence{Proof: proof.String(), Beta: headless, Term: t, Head: headless}
 }
 
 // proveHeadless is for a call that has no subject. It tries the terms that the
@@ -178,28 +176,21 @@ func (r *Reducer) Printed(symbols uint64) error {
 	return r.prove(s.subject, s.goal)
 }
 
-// Certificate returns a certificate for the *Divergence that the reducer's
-// latest call gave, in the form that package halt/check verifies. It is about
-// the term that the call began with if possible, and else about a part that
-// this was seen to need. It is "" if the message's loop is all the proof there is.
-func (r *Reducer) Certificate(ctx context.Context) (string, error) {
+// Certificate returns a certificate for d, in the form that package halt/check
+// verifies, or "" if the prover finds none. The store and the rules have to be
+// as they were when the reducer gave d.
+func (r *Reducer) Certificate(ctx context.Context, d *Divergence) (string, error) {
+	if d.Term == term.None {
+		return "", nil
+	}
 	defer r.prover.Release()
-	s := &r.supervisor
-	theorems := []theorem{{s.subject, s.goal.provable()}, s.proofs.shown}
-	if s.subject == term.None {
-		theorems = []theorem{{s.needed[0], halt.HeadForm}, {s.needed[1], halt.HeadForm}, s.proofs.shown}
+	unreached := halt.NormalForm
+	if d.Head {
+		unreached = halt.HeadForm
 	}
-	for _, v := range theorems {
-		if v.term == term.None {
-			continue
-		}
-		proof, err := r.search(ctx, v.term, v.goal, certificateEffort+s.proofs.spent+r.maxNodes(v.term))
-		if err != nil {
-			return "", err
-		}
-		if proof != nil {
-			return proof.Certificate(), nil
-		}
+	proof, err := r.search(ctx, d.Term, unreached, certificateEffort+r.supervisor.proofs.spent+r.maxNodes(d.Term))
+	if proof == nil {
+		return "", err
 	}
-	return "", nil
+	return proof.Certificate(), nil
 }

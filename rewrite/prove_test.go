@@ -10,6 +10,7 @@ import (
 	"skiff/rewrite"
 	"skiff/rewrite/halt/check"
 	"skiff/term"
+	"skiff/term/limit"
 	"skiff/term/termtest"
 )
 
@@ -35,10 +36,11 @@ func wantOutcome(t *testing.T, r *rewrite.Reducer, call string, err error, want 
 	if got := textOrError("halts", err); !strings.HasPrefix(got, want) {
 		t.Errorf("%s: got %q, want %q", call, got, want)
 	}
-	if !errors.As(err, new(*rewrite.Divergence)) {
+	d, ok := errors.AsType[*rewrite.Divergence](err)
+	if !ok || d.Term == term.None && strings.Contains(call, "trace") { // a trace's own loop names no term
 		return
 	}
-	text, err := r.Certificate(t.Context())
+	text, err := r.Certificate(t.Context(), d)
 	if err = errors.Join(err, check.Verify(text)); err != nil {
 		t.Errorf("%s: %v, in:\n%s", call, err, text)
 	}
@@ -120,4 +122,44 @@ func TestLazyCallsStopWhereThereIsNoHead(t *testing.T) {
 	wantOutcome(t, r, "check", err, byShapes)
 	_, _, err = r.Decode(t.Context(), start, rewrite.Nat, nil)
 	wantOutcome(t, r, "--as nat", err, byShapes)
+}
+
+// A profile of this shows the share that Reducer.prove takes of terms that halt.
+func BenchmarkShareOfProofs(b *testing.B) {
+	for name, text := range map[string]string{
+		"small":  "6 6 I a",
+		"medium": "7 8 I a",
+		"large":  "8 8 (S K K) a",
+		"std":    ":use std\niszero (sub (factorial 7) 300) a b",
+	} {
+		r, _, start := reducerFor(b, text)
+		r.Limits.Steps = 0
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				result, err := r.Eval(b.Context(), start)
+				if err != nil {
+					b.Fatal(err)
+				}
+				b.ReportMetric(float64(result.Steps), "steps")
+			}
+		})
+	}
+	b.Run("trace", func(b *testing.B) {
+		r, _, start := reducerFor(b, "7 7 I a")
+		for b.Loop() {
+			if err := traceOut(r.Trace(b.Context(), start, rewrite.Outer)); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}
+
+func TestALimitOnATermOfSThatHalts(t *testing.T) {
+	r, _, start := reducerFor(t, strings.Repeat("S", 1000))
+	r.Limits.Steps = 100
+	_, err := r.Eval(t.Context(), start)
+	wantOutcome(t, r, "eval", err, "the automaton for S alone says that this halts, but it is over the limit of 100 steps")
+	if !overLimit(err, limit.Steps) {
+		t.Error(err)
+	}
 }

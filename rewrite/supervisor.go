@@ -1,8 +1,8 @@
 package rewrite
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 
 	"skiff/rewrite/graph"
 	"skiff/term"
@@ -90,6 +90,7 @@ func (r *Reducer) supervise(want goal, work func() error) error {
 
 // lastLook returns a proof in place of the error that stopped the machine, if it finds one.
 func (r *Reducer) lastLook(err error) error {
+	s := &r.supervisor
 	_, atLimit := err.(*limit.Error)
 	if atLimit {
 		r.atLimit()
@@ -98,10 +99,20 @@ func (r *Reducer) lastLook(err error) error {
 	switch {
 	case isStuck(err):
 		proof = r.look()
-	case atLimit && r.supervisor.subject != term.None: // there is no memory to read the graph with
-		proof = r.prove(r.supervisor.subject, r.supervisor.goal)
+	case atLimit && s.subject != term.None: // there is no memory to read the graph with
+		proof = r.prove(s.subject, s.goal)
 	}
-	return cmp.Or(proof, explain(err))
+	switch {
+	case proof != nil:
+		return proof
+	case atLimit && s.proofs.sAlone:
+		return fmt.Errorf("the automaton for S alone says that this halts, but it is %w", err)
+	}
+	err = explain(err)
+	if cycle, ok := err.(*Divergence); ok && cycle.Term == term.None {
+		cycle.Term, cycle.Head = s.subject, s.goal == headForm
+	}
+	return err
 }
 
 // watch is what the machine calls between steps, every so often. When a look

@@ -22,6 +22,7 @@ func (p *Proof) Certificate() string {
 	} else {
 		w.evaluation(&p.prover.search)
 	}
+	w.text.WriteString("end\n")
 	return w.text.String()
 }
 

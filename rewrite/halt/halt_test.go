@@ -313,7 +313,7 @@ func TestDamagedCertificates(t *testing.T) {
 		{automaton, `(?s)#0 #0(.*?)#0 #1\b`, "#0 #1${1}#0 #0", "can change the shape|does not follow"},
 		{automaton, `, #38 #38`, "", "can change the shape"},
 		{automaton, `#0: S`, "#0: S, K", "K has no rule"},
-		{automaton, `(?s)term [^\n]*(.*)#27\n$`, "term S S${1}#1", "a normal form has the shape #1"},
+		{automaton, `(?s)term [^\n]*(.*)#27\nend`, "term S S${1}#1", "a normal form has the shape #1"},
 		{shapes, `no normal`, "no head normal", "does not follow"},
 		{shapes, `no normal form`, "no term with an inert head", "does not follow"},
 		{shapes, `term .*`, "term S", "does not follow"},
@@ -362,6 +362,16 @@ func TestEachValueIsNeeded(t *testing.T) {
 	}
 	if tried < 10 {
 		t.Errorf("only %d lines were tried", tried)
+	}
+}
+
+func TestFindingCertificates(t *testing.T) {
+	s := term.NewStore()
+	rules, subject := read(t, s, "W W W")
+	text := prove(t, halt.NewProver(rules, s), subject, halt.HeadForm, 1000)
+	found := check.Find(strings.ReplaceAll("a result\n"+text+"# error: diverges\n"+text+"claim no normal form\n", "\n", "\r\n"))
+	if len(found) != 3 || check.Verify(found[0]) != nil || check.Verify(found[1]) != nil || check.Verify(found[2]) == nil {
+		t.Errorf("%q", found)
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
+
+	"skiff/term"
 )
 
 // A Divergence is a proof that a term has no normal form.
@@ -12,6 +14,10 @@ type Divergence struct {
 	// Beta says that there is no beta normal form either, since no function
 	// could throw the endless part away, as S K does its argument.
 	Beta bool
+	// Term, unless it is None, has no normal form, and with Head no head normal
+	// form either. It is the input, what that was reduced to, or a part that it needs.
+	Term term.Term
+	Head bool
 }
 
 func (d *Divergence) Error() string { return "diverges: " + d.Proof }

@@ -31,6 +31,7 @@ A → B claims that A reduces to B.`,
 			fs.BoolVar(&o.fold, "fold", false, "name the parts of the result that equal a definition")
 			fs.Var(&o.as, "as", "show the result as this `KIND` of value: nat, bool or list")
 			fs.BoolVar(&o.stats, "stats", false, "add the number of graph steps and the size")
+			bindProof(fs, &o.proof)
 			o.to.bind(fs)
 			return o
 		},
@@ -40,9 +41,9 @@ A → B claims that A reduces to B.`,
 }
 
 type evalOptions struct {
-	head, fold, stats bool
-	as                rewrite.Shape
-	to                target
+	head, fold, stats, proof bool
+	as                       rewrite.Shape
+	to                       target
 }
 
 type evalRecord struct {
@@ -53,7 +54,7 @@ type evalRecord struct {
 
 func (o *evalOptions) Plan(setup Setup) (Plan, error) {
 	to := o.to.notation(setup)
-	plan := Plan{Each: o.decode, MaxSteps: graphSteps}
+	plan := Plan{Each: o.decode, MaxSteps: graphSteps, Proof: o.proof}
 	switch {
 	case o.fold && (to.Machine() || isLambdas(to)):
 		return Plan{}, usagef("--fold puts names in, and %s would spell them out again", to)

@@ -1,6 +1,8 @@
 package command
 
 import (
+	"cmp"
+
 	"strings"
 
 	"skiff/cmd/internal/report"
@@ -16,8 +18,8 @@ type Setup struct {
 	Abstraction rewrite.Abstraction
 	MaxSteps    OptionalCount
 
-	// Records says that results are records, for --json or --tsv.
-	Records bool
+	// Records says that results are records, for --json or --tsv, and TSV which.
+	Records, TSV bool
 	// Plot says that --plot is given.
 	Plot bool
 	// Prelude says that --use or --load is given.
@@ -53,6 +55,8 @@ type Plan struct {
 	// It also gets the body of a definition that ends the input, which is then
 	// a question, and is not made.
 	Searches bool
+	// Proof says that a term or a check that diverges has its certificate shown.
+	Proof bool
 	// AnyFile lets the output go to a file of any extension.
 	AnyFile bool
 	// TermsOnly says that Rewrite's output has no definitions, commands or comments.
@@ -82,7 +86,7 @@ func (c *Command) Plan(o Options, setup Setup) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	return plan, plan.checkExtension(c.Name, setup)
+	return plan, cmp.Or(plan.checkProof(setup), plan.checkExtension(c.Name, setup))
 }
 
 // KeepsSource reports whether the output is a skiff file, with the
@@ -139,9 +143,9 @@ func (p *Plan) Do(c *Call, defined rewrite.Defined) error {
 	case p.Rewrite != nil:
 		return p.rewrite(c, st, defined.Restated)
 	case st.Kind == parser.Term:
-		return withNormalForm(c, p.Each(c, st.Term))
+		return withNormalForm(c, p.certified(c, p.Each(c, st.Term)))
 	case st.Kind == parser.Check && !p.Document:
-		return check(c, st)
+		return p.certified(c, check(c, st))
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package command
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -59,7 +60,7 @@ func (r *surveyRecord) row() (survey.Row, error) {
 	case r.N > 0 && r.Message != "":
 		return survey.Row{}, fmt.Errorf("this shard did not finish: %s", r.Message)
 	case r.N < 1 || r.Basis == "" || r.Shard != "" && share.Set(r.Shard) != nil:
-		return survey.Row{}, errNoRow
+		return survey.Row{}, fmt.Errorf("%w: its n, basis or shard is missing or wrong", errNoRow)
 	case r.Undecided != len(r.UndecidedTerms):
 		return survey.Row{}, errors.New("this row does not list its undecided terms, as one from --shard or --undecided does")
 	case r.Halt+r.Diverge+uint64(r.Undecided) != r.Terms:
@@ -75,7 +76,7 @@ func (r *surveyRecord) row() (survey.Row, error) {
 	steps, hasSteps := new(big.Int).SetString(string(r.Steps), 10)
 	size, hasSize := new(big.Int).SetString(r.Size, 10)
 	if !hasSteps || !hasSize {
-		return survey.Row{}, errNoRow
+		return survey.Row{}, fmt.Errorf("%w: its steps and size are not both whole numbers", errNoRow)
 	}
 	row.Steps, row.Size = survey.Champion{Value: steps, Term: r.StepsTerm}, survey.Champion{Value: size, Term: r.SizeTerm}
 	return row, nil
@@ -174,8 +175,12 @@ func (s *shardSet) add(line []byte) error {
 		return nil
 	}
 	var r surveyRecord
-	if json.Unmarshal(line, &r) != nil {
-		return errNoRow
+	err := json.Unmarshal(line, &r)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%w: %s cannot be a JSON %s", errNoRow, cmp.Or(wrong.Field, "a row"), wrong.Value)
+	}
+	if err != nil {
+		return fmt.Errorf("%w, which is one JSON object to a line: %w", errNoRow, err)
 	}
 	row, err := r.row()
 	if err != nil {

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"skiff/cmd/internal/chart"
 	"skiff/cmd/internal/report"
 	"skiff/parser"
+	"skiff/rewrite"
 	"skiff/rewrite/step"
 	"skiff/term"
 )
@@ -38,6 +40,7 @@ step contracts. With --beta it reduces the lambda term as it was typed.`,
 			o.to.bind(fs)
 			fs.BoolVar(&o.sizes, "sizes", false, "show the size of each term in place of the term")
 			fs.BoolVar(&o.summary, "summary", false, "show only the last term, with its steps by rule and the peak size")
+			bindProof(fs, &o.proof)
 			return o
 		},
 		Record: &traceRecord{},
@@ -79,6 +82,7 @@ type traceOptions struct {
 	beta           calculus
 	to             target
 	sizes, summary bool
+	proof          bool
 }
 
 type traceRecord struct {
@@ -98,6 +102,10 @@ func (o *traceOptions) Plan(setup Setup) (Plan, error) {
 		to = parser.Plain // which has lambdas, and leaves the names as they are
 	}
 	switch {
+	case o.proof && o.steps.Given:
+		return Plan{}, usagef("--steps looks for no proof, so it cannot be used with --proof")
+	case o.proof && bool(o.beta):
+		return Plan{}, usagef("a certificate is about combinators, so --proof cannot be used with --beta")
 	case o.sizes && to != parser.Plain && to != parser.LaTeX && !setup.Records:
 		return Plan{}, clash("--sizes", "--to "+to.String())
 	case bool(o.beta) && (to == parser.Tight || to == parser.Wolfram || to.Machine()):
@@ -105,7 +113,7 @@ func (o *traceOptions) Plan(setup Setup) (Plan, error) {
 	case !o.summary && holdsOneTerm(to, setup):
 		return Plan{}, usagef("%s holds one term here, and a trace has many; --summary gives the last", to)
 	}
-	plan := Plan{Each: o.trace, Typed: bool(o.beta), MaxSteps: treeSteps}
+	plan := Plan{Each: o.trace, Typed: bool(o.beta), MaxSteps: treeSteps, Proof: o.proof}
 	if o.steps.Given {
 		plan.MaxSteps = 0 // the user has said how many to take
 	}
@@ -143,6 +151,9 @@ func (o *traceOptions) trace(c *Call, t term.Term) error {
 		defer tr.plot()
 	}
 	err = tr.follow()
+	if loop, ok := errors.AsType[*rewrite.Divergence](err); ok && o.proof {
+		loop.Term, loop.Head = t, o.strategy == step.Head
+	}
 	if err := tr.lines.flush(); err != nil {
 		return err
 	}

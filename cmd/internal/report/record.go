@@ -26,6 +26,8 @@ type Head struct {
 	Status  string `json:"status"`
 	Result  string `json:"result,omitzero" tsv:"term"`
 	Message string `json:"message,omitzero"`
+	// Proof is the certificate that --proof asks for. TSV has no column for it.
+	Proof string `json:"proof,omitzero" tsv:"-"`
 }
 
 // Common makes a Record of each struct that embeds Head.

@@ -108,6 +108,7 @@ func (s *Session) invoke(cmd *command.Command, set settings, req request) (*invo
 		inv.options.tsv = inv.setup.Extension == "tsv"
 	}
 	inv.setup.Records = inv.options.json || inv.options.tsv
+	inv.setup.TSV = inv.options.tsv
 	inv.setup.Plot = req.plot != ""
 	inv.setup.Prelude = len(req.use)+len(req.load) > 0
 	inv.setup.ToFile = req.toFile()

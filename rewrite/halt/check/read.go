@@ -76,6 +76,12 @@ func (c *certificate) apply(fun, arg *expr) *expr {
 	return c.intern(expr{fun: fun, arg: arg})
 }
 
+// Find returns the certificates in a text that may have other lines too. Each
+// runs from a claim to the line "end", or else as far as there is text.
+func Find(text string) []string {
+	return regexp.MustCompile(`(?ms)^claim .*?(^end\s*?$|\z)`).FindAllString(text, -1)
+}
+
 func read(text string) (*certificate, error) {
 	c := &certificate{
 		exprs: map[expr]*expr{}, lets: map[*expr]*expr{}, rules: map[*expr]*rule{},
@@ -84,7 +90,7 @@ func read(text string) (*certificate, error) {
 	token := regexp.MustCompile(`"(?:\\.|[^"\\])*"'*|[(),:]|[^\s(),:]+`)
 	for i, line := range strings.Split(text, "\n") {
 		tokens := token.FindAllString(line, -1)
-		if len(tokens) == 0 {
+		if len(tokens) == 0 || tokens[0] == "end" {
 			continue
 		}
 		if err := c.readLine(tokens[0], tokens[1:]); err != nil {
