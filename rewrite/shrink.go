@@ -55,8 +55,11 @@ func (e *Env) shrink(ctx context.Context, s *term.Store, t, plain term.Term, sta
 	if plain != term.None {
 		forms = append(forms, plain)
 	}
-	if normal, ok := e.quickBeta(ctx, s, t, lim); ok {
-		forms = append(forms, normal)
+	const maxNormalized = 2000 // symbols: the abstraction that Beta starts with may take cubic time
+	if s.Size(typed) <= maxNormalized {
+		if normal, ok := e.quickBeta(ctx, s, t, lim); ok {
+			forms = append(forms, normal)
+		}
 	}
 	return optimize.Shrink(meter, s, m, forms...)
 }

@@ -27,7 +27,7 @@ const (
 )
 
 // anneal returns the smallest result that it finds within a budget.
-func (a *annealer) anneal(start []token, budget int) (term.Term, error) {
+func (a *annealer) anneal(start []token, budget int) (piece, error) {
 	a.current.set(start)
 	best, size := slices.Clone(start), a.scale.weigh(&a.current)
 	unit := a.scale.measure.unit()
@@ -47,11 +47,14 @@ func (a *annealer) anneal(start []token, budget int) (term.Term, error) {
 			a.current, a.next, now = a.next, a.current, proposed
 		}
 		if err := a.meter.Spend(a.scale.spent() - first - spent); err != nil {
-			return term.None, err
+			return piece{}, err
 		}
 	}
+	if err := a.meter.Reserve(a.scale.bytes()); err != nil {
+		return piece{}, err
+	}
 	a.current.set(best)
-	return a.scale.result(&a.current), a.meter.Reserve(a.scale.bytes())
+	return a.scale.result(&a.current)
 }
 
 // propose makes a.next by a few moves from a.current, close to each other. It

@@ -30,13 +30,13 @@ type catalogue struct {
 
 type entry struct {
 	form     []token
-	shortest term.Term // or None
-	length   parser.Length
+	shortest piece
 }
 
 const (
-	maxForm      = 32 // tokens in the normal form of a class
-	maxFormSteps = 24 // to reach it from the forms of the two parts
+	maxClasses   = 1 << 17 // besides those of leaves
+	maxForm      = 32      // tokens in the normal form of a class
+	maxFormSteps = 24      // to reach it from the forms of the two parts
 )
 
 func newCatalogue(s *term.Store, notation parser.Notation) *catalogue {
@@ -52,14 +52,14 @@ func (c *catalogue) bytes() int64 {
 		int64(len(c.entries))*formBytes + int64(len(c.products))*productBytes
 }
 
-// classOf returns the class of a normal form.
-func (c *catalogue) classOf(form []token) class {
+// classOf returns the class of a normal form. If it has none yet, add says whether to make one.
+func (c *catalogue) classOf(form []token, add bool) class {
 	c.key = c.key[:0]
 	for _, t := range form {
 		c.key = binary.AppendVarint(c.key, int64(t))
 	}
 	found := c.byForm[string(c.key)]
-	if found == 0 {
+	if found == 0 && add {
 		found = class(len(c.entries))
 		c.entries = append(c.entries, entry{form: slices.Clone(form)})
 		c.byForm[string(c.key)] = found
@@ -68,10 +68,15 @@ func (c *catalogue) classOf(form []token) class {
 }
 
 // offer notes a term of a class, if it is the shortest so far.
-func (c *catalogue) offer(k class, t term.Term, length parser.Length) {
-	if e := &c.entries[k]; e.shortest == term.None || length.Total < e.length.Total {
-		e.shortest, e.length = t, length
+func (c *catalogue) offer(k class, p piece) {
+	if c.isBeaten(k, p.length) {
+		c.entries[k].shortest = p
 	}
+}
+
+func (c *catalogue) isBeaten(k class, length parser.Length) bool {
+	shortest := &c.entries[k].shortest
+	return shortest.t == term.None || length.Total < shortest.length.Total
 }
 
 // apply returns the class of an application.
@@ -83,16 +88,20 @@ func (c *catalogue) apply(fun, arg class) class {
 	if !ok {
 		c.buffer = append(append(append(c.buffer[:0], applyToken), c.entries[fun].form...), c.entries[arg].form...)
 		if c.normalize() {
-			product = c.classOf(c.buffer)
+			product = c.classOf(c.buffer, len(c.entries) < maxClasses)
+		}
+		if len(c.products) == 4*maxClasses {
+			clear(c.products)
 		}
 		c.products[[2]class{fun, arg}] = product
 	}
 	if product == 0 {
 		return 0
 	}
-	f, x, e := &c.entries[fun], &c.entries[arg], &c.entries[product]
-	if length := c.notation.ApplyLength(&f.length, &x.length); e.shortest == term.None || length.Total < e.length.Total {
-		c.offer(product, c.store.Apply(f.shortest, x.shortest), length)
+	f, x := &c.entries[fun].shortest, &c.entries[arg].shortest
+	length := c.notation.ApplyLength(&f.length, &x.length)
+	if c.isBeaten(product, length) {
+		c.entries[product].shortest = piece{c.store.Apply(f.t, x.t), length}
 	}
 	return product
 }

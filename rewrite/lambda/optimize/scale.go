@@ -8,6 +8,7 @@ import (
 	"skiff/parser"
 	"skiff/rewrite/lambda"
 	"skiff/term"
+	"skiff/term/limit"
 )
 
 // A scale weighs lambda terms: it abstracts them, puts short equals from a
@@ -15,6 +16,7 @@ import (
 // works in a scratch store, which it empties now and then.
 type scale struct {
 	store     *term.Store // the caller's
+	meter     *limit.Meter
 	measure   Measure
 	catalogue *catalogue
 	leaves    []leaf
@@ -22,7 +24,7 @@ type scale struct {
 	work      int // in tokens and nodes
 
 	scratch   *term.Store
-	compiler  *lambda.Compiler
+	compiler  *rationedCompiler
 	variables []term.Term // by level
 	weights   []weight    // by term
 	stack     []term.Term
@@ -42,15 +44,16 @@ type weight struct {
 }
 
 const (
-	yToken     = firstLeaf - 6
-	maxScratch = 1 << 14 // nodes, which stay in the processor's cache
+	yToken       = firstLeaf - 6
+	maxExpansion = 32      // combinators for each token
+	maxScratch   = 1 << 14 // nodes, which stay in the processor's cache
 )
 
 func letterToken(letter term.Term) token { return leafToken(int(letter - term.S)) }
 
-func newScale(s *term.Store, m Measure) *scale {
+func newScale(meter *limit.Meter, s *term.Store, m Measure) *scale {
 	sc := &scale{
-		store: s, measure: m, catalogue: newCatalogue(s, m.Notation),
+		store: s, meter: meter, measure: m, catalogue: newCatalogue(s, m.Notation),
 		leafOf: map[term.Term]token{}, scratch: term.NewStore(),
 	}
 	for _, letter := range letters() {
@@ -76,8 +79,8 @@ func (sc *scale) lengthOf(t term.Term) parser.Length {
 }
 
 func (sc *scale) addLeaf(t term.Term, form []token, length parser.Length) token {
-	k := sc.catalogue.classOf(form)
-	sc.catalogue.offer(k, t, length)
+	k := sc.catalogue.classOf(form, true)
+	sc.catalogue.offer(k, piece{t, length})
 	sc.leaves = append(sc.leaves, leaf{t: t, weight: weight{k, length}})
 	return leafToken(len(sc.leaves) - 1)
 }
@@ -101,7 +104,7 @@ func (sc *scale) forgetPieces() {
 // reset empties the scratch store.
 func (sc *scale) reset() {
 	sc.scratch.Reset()
-	sc.compiler = lambda.NewCompiler(sc.scratch, nil)
+	sc.compiler = newRationedCompiler(sc.meter, sc.scratch)
 	sc.variables = sc.variables[:0]
 	sc.weights = append(sc.weights[:0], make([]weight, sc.scratch.Len())...)
 	for i := range sc.leaves {
@@ -133,25 +136,32 @@ func (sc *scale) extend() {
 	sc.weights = append(sc.weights, make([]weight, sc.scratch.Len()-len(sc.weights))...)
 }
 
-// abstract returns the combinators for t, in the scratch store.
-func (sc *scale) abstract(t *tree) term.Term {
+// compile returns the combinators for t, in the scratch store, or None if they
+// are over a ration of symbols.
+func (sc *scale) compile(t *tree, symbols uint64) (term.Term, error) {
 	if sc.scratch.Len() > maxScratch+8*len(t.tokens) {
 		sc.reset()
 	}
-	before := sc.scratch.Len()
+	sc.work -= sc.scratch.Len()
 	sc.stack = t.appendTerm(sc.stack[:0], sc.scratch, sc.variable, sc.symbol)
-	code, _ := sc.compiler.Compile(sc.stack[0], sc.measure.scheme()) // it has no limits to pass
-	sc.work += len(t.tokens) + int(min(sc.scratch.Size(code), parser.MaxLength)) + sc.scratch.Len() - before
-	return code
+	code, err := sc.compiler.compile(sc.stack[0], sc.measure.scheme(), symbols)
+	sc.work += sc.scratch.Len()
+	return code, err
 }
 
-// weigh returns the size of t in the measure.
+// weigh returns the size of t in the measure. An error is left in the meter.
 func (sc *scale) weigh(t *tree) int32 {
+	sc.work += len(t.tokens)
 	if sc.measure.Basis == "" {
-		sc.work += len(t.tokens)
 		return bits(t.tokens)
 	}
-	code := sc.abstract(t)
+	most := maxExpansion * len(t.tokens)
+	code, _ := sc.compile(t, uint64(most))
+	if code == term.None {
+		sc.work += most
+		return parser.MaxLength
+	}
+	sc.work += int(min(sc.scratch.Size(code), uint64(most)))
 	sc.extend()
 	for sc.stack = append(sc.stack[:0], code); len(sc.stack) > 0; {
 		part := sc.stack[len(sc.stack)-1]
@@ -167,7 +177,7 @@ func (sc *scale) weigh(t *tree) int32 {
 		default:
 			w.class = sc.catalogue.apply(f.class, x.class)
 			if w.class != 0 {
-				w.length = sc.catalogue.entries[w.class].length
+				w.length = sc.catalogue.entries[w.class].shortest.length
 			} else {
 				w.length = sc.measure.Notation.ApplyLength(&f.length, &x.length)
 			}
@@ -176,25 +186,38 @@ func (sc *scale) weigh(t *tree) int32 {
 	return sc.weights[code].length.Total
 }
 
-// result returns the term of the caller's store whose size weigh gives, or a smaller.
-func (sc *scale) result(t *tree) term.Term {
-	s := sc.store
+// A piece is a term of the caller's store, with its length.
+type piece struct {
+	t      term.Term
+	length parser.Length
+}
+
+func (sc *scale) join(fun, arg piece) piece {
+	return piece{sc.store.Apply(fun.t, arg.t), sc.measure.Notation.ApplyLength(&fun.length, &arg.length)}
+}
+
+// result returns the term whose size weigh has given, or a smaller one.
+func (sc *scale) result(t *tree) (piece, error) {
 	if sc.measure.Basis == "" {
-		return t.term(s, func(t token) term.Term { return sc.leaves[t.leaf()].t })
+		return piece{t: t.term(sc.store, func(t token) term.Term { return sc.leaves[t.leaf()].t })}, nil
 	}
 	type part struct {
-		t     term.Term
+		piece piece
 		class class
 	}
 	shortest := func(k class) part { return part{sc.catalogue.entries[k].shortest, k} }
-	return term.Fold(sc.scratch, sc.abstract(t),
+	code, err := sc.compile(t, term.Huge)
+	if err != nil {
+		return piece{}, err
+	}
+	return term.Fold(sc.scratch, code,
 		func(symbol term.Term) part { return shortest(sc.weights[symbol].class) },
 		func(_ term.Term, fun, arg part) part {
 			if k := sc.catalogue.apply(fun.class, arg.class); k != 0 {
 				return shortest(k)
 			}
-			return part{t: s.Apply(fun.t, arg.t)}
-		}).t
+			return part{piece: sc.join(fun.piece, arg.piece)}
+		}).piece, nil
 }
 
 // spent returns the work that has been done, in tokens and nodes.

@@ -2,8 +2,6 @@ package optimize
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"math/rand/v2"
 	"slices"
 
@@ -18,6 +16,7 @@ import (
 const (
 	maxBudget     = 64_000_000
 	perSizeSquare = 3000    // the budget of a small term, by the square of its symbols
+	maxGain       = 4       // the search is skipped if it would have to shrink a term by more to fit
 	maxTokens     = 30_000  // in a lambda term that is searched as a whole
 	manyNodes     = 200_000 // each time that a big term has so many, it gets the budget again
 )
@@ -35,7 +34,7 @@ func Shrink(meter *limit.Meter, s *term.Store, m Measure, forms ...term.Term) (t
 }
 
 func shrinkWithin(budget int, meter *limit.Meter, s *term.Store, m Measure, forms []term.Term) (term.Term, error) {
-	h := &shrinker{store: s, meter: meter, measure: m, scale: newScale(s, m), numeral: numerals(s, m)}
+	h := &shrinker{store: s, meter: meter, measure: m, scale: newScale(meter, s, m), numeral: numerals(s, m)}
 	h.annealer = annealer{scale: h.scale, meter: meter, random: rand.New(rand.NewPCG(1, 2))}
 	forms, err := h.prepare(forms)
 	if err == nil {
@@ -101,15 +100,26 @@ func (h *shrinker) prepare(given []term.Term) ([]term.Term, error) {
 
 // combinators returns the best term so far, without lambdas.
 func (h *shrinker) combinators() (term.Term, error) {
-	if h.measure.Basis != "" {
-		return h.best, nil
+	code := h.best
+	if h.measure.Basis == "" {
+		var err error
+		code, err = h.abstract(h.best, lambda.Scheme{Eta: true, B: term.B, C: term.C}, h.mostSymbols())
+		if err != nil {
+			return term.None, err
+		}
 	}
-	return h.abstract(h.best, lambda.Scheme{Eta: true, B: term.B, C: term.C}, 0)
+	if code == term.None {
+		return term.None, &limit.Error{Kind: limit.Output, Max: h.mostSymbols()}
+	}
+	return code, nil
 }
 
 // search spends the budget: first on the lambdas, and then on the combinators
 // that they give, in big pieces and in small.
 func (h *shrinker) search(budget int, forms []term.Term) error {
+	if h.store.Size(h.best)/maxGain > h.mostSymbols() {
+		return nil
+	}
 	symbols := int(min(h.store.Size(h.best), 500))
 	budget = min(budget, perSizeSquare*symbols*symbols)
 	if h.measure.Basis == "" {
@@ -165,15 +175,11 @@ func (h *shrinker) spell(t term.Term) term.Term {
 	})
 }
 
-// abstract compiles the lambdas of t. If most is not 0, it gives up, and returns
-// None, at about so many symbols.
-func (h *shrinker) abstract(t term.Term, scheme lambda.Scheme, most uint64) (term.Term, error) {
-	bounded := limit.Set{Output: most, Watch: func(_ uint64, bytes int64) error { return h.meter.Reserve(bytes) }}
-	code, err := lambda.NewCompiler(h.store, bounded.Meter(context.Background(), nil)).Compile(t, scheme)
-	if over, ok := errors.AsType[*limit.Error](err); ok && over.Kind == limit.Output {
-		return term.None, nil
-	}
-	if err != nil || h.measure.Basis == "" {
+// abstract compiles the lambdas of t. It gives up, and returns None, if that is
+// more work than so many symbols would be.
+func (h *shrinker) abstract(t term.Term, scheme lambda.Scheme, symbols uint64) (term.Term, error) {
+	code, err := newRationedCompiler(h.meter, h.store).compile(t, scheme, symbols)
+	if code == term.None || h.measure.Basis == "" {
 		return code, err
 	}
 	identity := h.measure.identity(h.store)
@@ -210,22 +216,26 @@ func (h *shrinker) sizeOf(t term.Term) uint64 {
 	return uint64(size)
 }
 
+// mostSymbols returns the limit on the result.
+func (h *shrinker) mostSymbols() uint64 { return cmp.Or(h.meter.Limits().Output, term.Huge) }
+
 // try considers a lambda term, and reports whether it is the best.
 func (h *shrinker) try(t term.Term) (bool, error) {
 	if h.measure.Basis == "" {
 		return h.consider(t), nil
 	}
-	// Abstraction may take far more than linear time, but then its result is of no use.
-	most := uint64(0)
-	if h.best != term.None && lambda.In(h.store, t) {
-		most = 1000 + 2*min(h.store.Size(h.best), maxUnfolding*uint64(h.store.CountNodes(h.best)))
+	symbols := h.mostSymbols()
+	if h.best != term.None {
+		const perNode = 16
+		symbols = 1000 + min(h.store.Size(h.best), perNode*uint64(h.store.CountNodes(h.best)))
 	}
-	code, err := h.abstract(t, h.measure.scheme(), most)
+	code, err := h.abstract(t, h.measure.scheme(), symbols)
 	return code != term.None && h.consider(code), err
 }
 
 // shareRepeats tries binding the parts that recur in a term without lambdas:
-// first the one that saves most, then the best two, then four, and so on.
+// first the one that saves most, then the best two, then four, and so on. If
+// the term is a vast tree, it also tries them all.
 func (h *shrinker) shareRepeats(code term.Term) error {
 	const minSize, patience = 12, 3
 	s := h.store
@@ -242,8 +252,12 @@ func (h *shrinker) shareRepeats(code term.Term) error {
 	}
 	saving := func(t term.Term) float64 { return float64(parents[t]-1) * float64(s.Size(t)) }
 	slices.SortStableFunc(repeats, func(a, b term.Term) int { return cmp.Compare(saving(b), saving(a)) })
-	vast := s.Size(code) > maxUnfolding*uint64(s.CountNodes(code))
-	for n, failures := 1, 0; n < 2*len(repeats) && (failures < patience || vast); n *= 2 {
+	if s.Size(code) > maxUnfolding*uint64(s.CountNodes(code)) {
+		if _, err := h.try(h.spell(bind(s, code, repeats))); err != nil {
+			return err
+		}
+	}
+	for n, failures := 1, 0; n < 2*len(repeats) && failures < patience; n *= 2 {
 		better, err := h.try(h.spell(bind(s, code, repeats[:min(n, len(repeats))])))
 		if err != nil {
 			return err
@@ -299,7 +313,7 @@ func (h *shrinker) enumerate(budget, symbols int) error {
 // searchLambdas anneals the most promising of some equal lambda terms.
 func (h *shrinker) searchLambdas(budget int, forms []term.Term) error {
 	var start []token
-	least, first := int32(0), h.scale.spent()
+	least, first := int32(parser.MaxLength), h.scale.spent()
 	for _, form := range forms {
 		tokens := h.scale.read(form, maxTokens)
 		if tokens == nil {
@@ -309,7 +323,7 @@ func (h *shrinker) searchLambdas(budget int, forms []term.Term) error {
 		if err != nil {
 			return err
 		}
-		if start == nil || size < least {
+		if size < least {
 			start, least = tokens, size
 		}
 	}
@@ -318,7 +332,7 @@ func (h *shrinker) searchLambdas(budget int, forms []term.Term) error {
 	}
 	result, err := h.annealer.anneal(start, budget-(h.scale.spent()-first))
 	if err == nil {
-		h.consider(result)
+		h.consider(result.t)
 	}
 	return err
 }
@@ -328,41 +342,39 @@ func (h *shrinker) searchLambdas(budget int, forms []term.Term) error {
 func (h *shrinker) searchPieces(budget, window int) error {
 	s, sc := h.store, h.scale
 	sc.forgetPieces()
-	type piece struct {
-		t       term.Term
+	type part struct {
+		piece   piece
 		symbols int // outside the pieces below it
-		length  parser.Length
 	}
-	var err error
+	var failure error
 	share := float64(budget) / float64(min(s.Size(h.best), 2*uint64(s.CountNodes(h.best))))
 	first, allowed := sc.spent(), 0
-	anneal := func(p piece) piece {
-		if err != nil {
-			return p
-		}
+	anneal := func(p part) piece {
 		allowed = min(allowed+int(share*float64(p.symbols)), budget)
-		var t term.Term
-		t, err = h.annealer.anneal(sc.read(p.t, 8*window), allowed-(sc.spent()-first))
+		result, err := h.annealer.anneal(sc.read(p.piece.t, 8*window), allowed-(sc.spent()-first))
 		if err != nil {
-			return p
+			failure = err
+			return p.piece
 		}
-		return piece{t: t, symbols: 1, length: sc.lengthOf(t)}
+		return result
 	}
-	whole := term.Fold(s, h.best, func(t term.Term) piece {
-		return piece{t, 1, sc.measure.symbolLength(t)}
-	}, func(_ term.Term, fun, arg piece) piece {
-		p := piece{s.Apply(fun.t, arg.t), fun.symbols + arg.symbols, sc.measure.Notation.ApplyLength(&fun.length, &arg.length)}
-		if p.symbols > window {
-			p = anneal(p)
-			sc.opaque(p.t, p.length)
+	whole, err := term.FoldWithin(h.meter, s, h.best, func(t term.Term) part {
+		return part{piece{t, sc.measure.symbolLength(t)}, 1}
+	}, func(_ term.Term, fun, arg part) part {
+		p := part{sc.join(fun.piece, arg.piece), fun.symbols + arg.symbols}
+		if p.symbols > window && failure == nil {
+			p.piece = anneal(p)
+			p.symbols = int(min(s.Size(p.piece.t), uint64(window)))
+			if p.symbols > window/2 {
+				p.symbols = 1
+				sc.opaque(p.piece.t, p.piece.length)
+			}
 		}
 		return p
 	})
-	if whole.symbols > 1 {
-		whole = anneal(whole)
+	if err = cmp.Or(err, failure); err != nil {
+		return err
 	}
-	if err == nil {
-		h.consider(whole.t)
-	}
-	return err
+	h.consider(anneal(whole).t)
+	return failure
 }

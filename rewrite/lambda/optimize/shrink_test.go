@@ -31,7 +31,7 @@ func shrunk(tb testing.TB, s *term.Store, m Measure, t term.Term) term.Term {
 }
 
 func sizeIn(s *term.Store, m Measure, t term.Term) uint64 {
-	h := shrinker{store: s, measure: m, scale: newScale(s, m)}
+	h := shrinker{store: s, measure: m, scale: newScale(nil, s, m)}
 	return h.sizeOf(t)
 }
 
@@ -60,7 +60,7 @@ func TestShrinkKeepsBehaviourAndNeverGrows(t *testing.T) {
 		h := shrinker{store: s, measure: m, numeral: numerals(s, m)}
 		plain := h.spell(input)
 		if m.Basis != "" {
-			plain, _ = h.abstract(plain, m.scheme(), 0)
+			plain, _ = h.abstract(plain, m.scheme(), term.Huge)
 		}
 		if i%2 == 0 {
 			input = plain
@@ -91,7 +91,7 @@ func TestShrinkKeepsBehaviourAndNeverGrows(t *testing.T) {
 func TestMovesKeepBehaviour(t *testing.T) {
 	s, rules, r := term.NewStore(), newTable(t, letterText), rand.New(rand.NewPCG(5, 5))
 	constants := append(terms(t, s, `S K I B C W a b ((\x. x x) (\x y. y (x x)))`), shortestY(s))
-	sc := newScale(s, Measure{Basis: "SKIBCW"})
+	sc := newScale(nil, s, Measure{Basis: "SKIBCW"})
 	sc.leafOf[shortestY(s)] = yToken
 	a := annealer{scale: sc, random: r}
 	leaf := func(t token) term.Term { return sc.leaves[t.leaf()].t }
