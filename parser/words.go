@@ -226,6 +226,11 @@ func (x *lexicon) capital(piece string) bool {
 	return x.known&bit != 0
 }
 
+func (x *lexicon) meaning(name string) term.Symbol {
+	sym, _ := x.scope.Resolve(name)
+	return sym
+}
+
 func (x *lexicon) defined(name string) bool {
 	_, known := x.scope.Resolve(name)
 	return known || name == x.head

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -21,12 +22,14 @@ type Writer struct {
 	printer term.Printer
 	self    *Writer // whose Spell the printer has
 	buf     []byte
+	guard   lambdaGuard
 	joined  *memo // the runs of a tight term that are known to read back
 }
 
 // Term writes t, with no newline. If the notation cannot express t, it writes
-// nothing, and the error names the symbol. Store.Lambda nodes are for Lambda,
-// Lam, LaTeX, BLC and BLC8: the other notations take a compiled term.
+// nothing, and the error names the symbol. Wolfram and the machine
+// notations cannot express a lambda. Plain and Tight write one as Lambda does,
+// if it comes in the first 64 KB of text.
 func (w *Writer) Term(out io.Writer, t term.Term, to Notation) error {
 	switch {
 	case to.Machine():
@@ -37,10 +40,35 @@ func (w *Writer) Term(out io.Writer, t term.Term, to Notation) error {
 		return w.MarkedIn(out, t, to, nil)
 	case to == Wolfram:
 		return w.wolfram(out, t)
-	case to == Tight && !w.Store.IsSymbol(t):
-		return w.tight(out, t)
 	}
-	return w.plain().Print(out, t)
+	// Few terms hold a lambda, so they are not searched for one beforehand.
+	w.guard = lambdaGuard{out: out}
+	var err error
+	if to == Tight && !w.Store.IsSymbol(t) {
+		err = w.tight(&w.guard, t)
+	} else {
+		err = w.plain().Print(&w.guard, t)
+	}
+	if err == errLambda && !w.guard.wrote {
+		return w.MarkedIn(out, t, Lambda, nil)
+	}
+	return err
+}
+
+var errLambda = errors.New("this long term holds a lambda, so write it in the notation lambda")
+
+// A lambdaGuard passes text on, until a lambda's marker has been spelt as a symbol.
+type lambdaGuard struct {
+	out        io.Writer
+	met, wrote bool
+}
+
+func (g *lambdaGuard) Write(text []byte) (int, error) {
+	if g.met {
+		return 0, errLambda
+	}
+	g.wrote = true
+	return g.out.Write(text)
 }
 
 // Statement writes a term, a check or a definition on one line, with no newline.
@@ -124,10 +152,8 @@ func (w *Writer) spell(sym term.Symbol, layout spacing) string {
 			return quote(word)
 		}
 	default:
-		if x.head != "" || x.isBound(word) {
-			return sym.Qualified()
-		}
-		if meaning, _ := x.scope.Resolve(word); meaning != sym {
+		if x.head != "" || x.isBound(word) || x.meaning(word) != sym {
+			w.guard.met = w.guard.met || sym == lambdaMarker
 			return sym.Qualified()
 		}
 	}

@@ -224,6 +224,8 @@ func TestOtherNotations(t *testing.T) {
 		{parser.Wolfram, "B' left_arm (B I) Push N R 3 s", `"B'"["left_arm"][CombinatorB[i]]["Push"]["N"][R][3]["s"]`},
 		{parser.Wolfram, "T x' s = S x' s", "T[x_][s_] := CombinatorS[x][s]"},
 		{parser.Wolfram, "Pair a = K a", `"Pair"[a_] :> k[a]`},
+		{parser.Plain, `K (\x. x)`, "K (λx. x)"},
+		{parser.Tight, `f y = \x. x y`, "f y = λx. x y"},
 		{parser.Lam, `\xy z. z (\f. xy)`, `\xy\z.z (\f.xy)`},
 		{parser.LaTeX, `S (\x1 y'. x1 foo) 3 Ω`, `\mathsf{S}\,(\lambda x_{1}\,y'.\,x_{1}\,\mathit{foo})\,3\,\Omega`},
 		{parser.LaTeX, "left_arm C* é 日 birds@F", `\textit{left\_arm}\,\mathit{C*}\,\textit{\'{e}}\,\textit{{[U+65E5]}}\,\textsf{birds@F}`},
