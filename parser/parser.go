@@ -46,7 +46,6 @@ type Statement struct {
 	Params  []term.Term // its term.Bound symbols
 	Term    term.Term   // the term, the body, or the first term of a check
 	Links   []Link      // the rest of a check
-	Right   term.Term   // always None
 	Lambdas bool        // whether any of its terms holds a lambda
 	Splits  []Split     // the words that a definition's body split, each once
 	Notes   []Note      // how the first few doubtful words were read

@@ -127,16 +127,11 @@ func (p *Plan) Do(c *Call, defined rewrite.Defined) error {
 		if !typed || defined.Restated {
 			st.Term = defined.Body
 		}
-	} else if st.Lambdas && !typed {
-		for _, side := range [...]*term.Term{&st.Term, &st.Right} {
-			if *side == term.None {
-				continue
-			}
-			compiled, err := c.Setup.Abstraction.Compile(c.Context, c.Store, *side, c.Limits)
-			if err != nil {
-				return err
-			}
-			*side = compiled
+	} else if st.Kind == parser.Term && !typed { // a check compiles its own sides
+		var err error
+		st, err = c.compiled(st)
+		if err != nil {
+			return err
 		}
 	}
 	switch {
