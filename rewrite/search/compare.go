@@ -34,9 +34,9 @@ type effort struct {
 // A comparer compares the sides of the equations, for a candidate that may have
 // open holes.
 type comparer struct {
-	*machine
-	effort effort
-	queue  []pair
+	machine *machine
+	effort  effort
+	queue   []pair
 	// lopsided, if set, hears of each side that came to no head when its fellow did.
 	lopsided func(t ref)
 }
@@ -51,10 +51,10 @@ const (
 )
 
 // begin starts a comparison of the equations.
-func (m *comparer) begin() comparison {
-	m.queue = append(m.queue[:0], m.goals...)
-	c := comparison{queued: int32(len(m.queue))}
-	c.take(m.queue[0])
+func (cm *comparer) begin() comparison {
+	cm.queue = append(cm.queue[:0], cm.machine.program.goals...)
+	c := comparison{queued: int32(len(cm.queue))}
+	c.take(cm.queue[0])
 	return c
 }
 
@@ -64,88 +64,90 @@ func (c *comparison) take(p pair) {
 }
 
 // resume carries on with c. For needsHole it also returns the hole.
-func (m *comparer) resume(c *comparison) (outcome, atom) {
+func (cm *comparer) resume(c *comparison) (outcome, atom) {
 	left, right := &c.left, &c.right
 	for {
-		fresh := m.queue[c.at].fresh
+		fresh := cm.queue[c.at].fresh
 		// The right goes first, as it is mostly known, and so is done but once
 		// for all the ways to fill the holes on the left.
 		if right.why == atHole {
-			m.advance(right, fresh, m.effort.later)
-			m.record(right)
+			cm.advance(right, fresh, cm.effort.later)
+			cm.record(right)
 			if right.why == atHole {
 				return needsHole, atom(^right.head)
 			}
 		}
-		fuel := m.effort.later
+		fuel := cm.effort.later
 		if c.agreed == 0 {
-			fuel = m.effort.first
+			fuel = cm.effort.first
 		}
-		m.advance(left, fresh, fuel)
+		cm.advance(left, fresh, fuel)
 		both := left.why == atHead && right.why == atHead
-		if both && (left.head != right.head || m.spare(left) != right.spare) {
+		if both && (left.head != right.head || cm.spare(left) != right.spare) {
 			return differs, 0
 		}
-		m.record(left)
+		cm.record(left)
 		switch {
 		case left.why == atHole:
 			return needsHole, atom(^left.head)
 		case both:
-			m.enqueueArguments(c, fresh)
+			cm.enqueueArguments(c, fresh)
 		default:
 			c.open = true
-			m.report(*left, *right)
-			m.report(*right, *left)
+			cm.report(*left, *right)
+			cm.report(*right, *left)
 		}
 		c.at++
 		if c.at == c.queued {
 			return ended, 0
 		}
-		c.take(m.queue[c.at])
+		c.take(cm.queue[c.at])
 	}
 }
 
 // advance reduces a side.
-func (m *comparer) advance(s *side, fresh atom, fuel int) {
-	s.head, s.why = m.reduce(s.term, fresh+atom(s.taken), fuel)
+func (cm *comparer) advance(s *side, fresh atom, fuel int) {
+	s.head, s.why = cm.machine.reduce(s.term, fresh+atom(s.taken), fuel)
 }
 
 // record keeps in s what advance left on the stack. A side that came to no head
 // keeps its term from before, which is far smaller.
-func (m *comparer) record(s *side) {
+func (cm *comparer) record(s *side) {
 	if s.why == outOfFuel {
 		return
 	}
-	s.term = m.rebuild(s.head)
-	s.spare = m.spare(s)
-	s.taken += int32(m.variables())
+	s.term = cm.machine.rebuild(s.head)
+	s.spare = cm.spare(s)
+	s.taken += int32(cm.machine.variables())
 }
 
-func (m *comparer) spare(s *side) int32 { return int32(len(m.args())-m.variables()) - s.taken }
+func (cm *comparer) spare(s *side) int32 {
+	return int32(len(cm.machine.args())-cm.machine.variables()) - s.taken
+}
 
-func (m *comparer) report(stuck, other side) {
-	if m.lopsided != nil && stuck.why == outOfFuel && other.why == atHead {
-		m.lopsided(stuck.term)
+func (cm *comparer) report(stuck, other side) {
+	if cm.lopsided != nil && stuck.why == outOfFuel && other.why == atHead {
+		cm.lopsided(stuck.term)
 	}
 }
 
 // enqueueArguments pairs off the arguments of two sides with the same head.
-func (m *comparer) enqueueArguments(c *comparison, fresh atom) {
+func (cm *comparer) enqueueArguments(c *comparison, fresh atom) {
 	c.agreed++
 	taken := max(c.left.taken, c.right.taken)
-	left := m.applyVariables(c.left.term, fresh+atom(c.left.taken), int(taken-c.left.taken))
-	right := m.applyVariables(c.right.term, fresh+atom(c.right.taken), int(taken-c.right.taken))
-	m.queue = m.queue[:c.queued]
+	left := cm.machine.applyVariables(c.left.term, fresh+atom(c.left.taken), int(taken-c.left.taken))
+	right := cm.machine.applyVariables(c.right.term, fresh+atom(c.right.taken), int(taken-c.right.taken))
+	cm.queue = cm.queue[:c.queued]
 	for left >= 0 {
-		l, r := m.nodes[left], m.nodes[right]
+		l, r := cm.machine.nodes[left], cm.machine.nodes[right]
 		switch {
 		case l.arg == r.arg:
-		case int32(len(m.queue)) >= m.effort.pairs:
+		case int32(len(cm.queue)) >= cm.effort.pairs:
 			c.open = true
 		default:
-			m.queue = append(m.queue, pair{l.arg, r.arg, fresh + atom(taken)})
+			cm.queue = append(cm.queue, pair{l.arg, r.arg, fresh + atom(taken)})
 		}
 		left, right = l.fun, r.fun
 	}
-	c.queued = int32(len(m.queue))
+	c.queued = int32(len(cm.queue))
 }

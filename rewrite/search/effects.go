@@ -68,9 +68,9 @@ func (s *searcher) obstacle() error {
 // unknown recurs, that is the part of the form which every answer has.
 func (s *searcher) readModel() {
 	w := s.workers[0]
-	w.fillers[unknown] = s.program.model.ref()
-	w.form.read(w.machine, unknown.ref(), w.firstVariable())
-	w.reset()
+	w.machine.fillers[unknown] = s.program.model.ref()
+	w.form.read(w.machine, unknown.ref(), w.machine.program.firstVariable())
+	w.machine.reset()
 }
 
 func (s *searcher) basisNames() string {

@@ -8,12 +8,21 @@ import (
 	"skiff/rewrite"
 	"skiff/rewrite/halt"
 	"skiff/term"
+	"skiff/term/limit"
 )
 
 // A judge takes a long look at the leads that the workers' quick one left. It
 // works on the caller's goroutine, since it uses the store.
 type judge struct {
-	*searcher
+	search *searcher
+
+	// These are the searcher's.
+	store   *term.Store
+	meter   *limit.Meter
+	problem Problem
+	library *library
+	worker  *worker // its first
+
 	prover  *halt.Prover
 	trial   trial
 	reducer *rewrite.Reducer // under trial
@@ -21,6 +30,15 @@ type judge struct {
 	answers   []term.Term // of the size in hand
 	undecided uint64      // likewise
 	err       error
+}
+
+func newJudge(s *searcher) *judge {
+	j := &judge{search: s, store: s.store, meter: s.meter, problem: s.problem, library: &s.library, worker: s.workers[0]}
+	j.prover = halt.NewProver(s.rules, s.store)
+	j.trial = trial{rules: s.rules, unknown: s.store.Symbol(s.problem.Unknown)}
+	j.reducer = rewrite.NewReducer(&j.trial, s.store)
+	j.reducer.Limits = limit.Set{Steps: uint64(s.fuel(checkSteps)), Memory: s.meter.Limits().Memory / 2}
+	return j
 }
 
 // A trial is the rules, with a candidate as the definition of the unknown.
@@ -47,14 +65,14 @@ const (
 	quickProof  = 2_000   // the prover's effort
 	deepProof   = 400_000 // and the same while no term is undecided yet
 	maxExport   = 1 << 12 // nodes
-	maxRefilled = 1 << 10 // tries, where the long look comes to a hole that the quick one did not
+	maxRefilled = 1 << 10 // ways to fill a hole that only the long look comes to
 )
 
 // settle decides as many of the leads as is worth while. Once some term is
 // undecided no claim can be whole, so from then on it keeps to an allowance.
 func (j *judge) settle(f findings, allowance int) error {
 	j.answers, j.undecided = nil, f.passed
-	w := j.workers[0]
+	w := j.worker
 	for _, l := range f.sure {
 		w.restore(l)
 		j.check()
@@ -76,7 +94,7 @@ func (j *judge) settle(f findings, allowance int) error {
 // rank puts the answers in the order that Result promises.
 func (j *judge) rank() {
 	applied := slices.Clone(j.problem.Equations)
-	for i := range atom(j.taken) {
+	for i := range atom(j.search.taken) {
 		applied[0] = Equation{j.store.Apply(applied[0].Left, j.variable(i)), j.store.Apply(applied[0].Right, j.variable(i))}
 	}
 	slices.SortFunc(j.answers, func(a, b term.Term) int { return compareTerms(j.store, a, b) })
@@ -96,25 +114,27 @@ func (j *judge) variable(a atom) term.Term {
 	return j.store.Intern(term.Symbol{Name: "?v" + strconv.Itoa(int(a)), Home: term.Fresh})
 }
 
-func (j *judge) perfect() bool { return j.result.Undecided+j.undecided == 0 }
+func (j *judge) perfect() bool { return j.search.result.Undecided+j.undecided == 0 }
 
 // restore makes l the candidate in hand.
 func (w *worker) restore(l lead) {
-	w.reset()
+	w.machine.reset()
 	w.made = atom(copy(w.holes[:], l.holes))
-	copy(w.fillers[:], l.fillers)
+	copy(w.machine.fillers[:], l.fillers)
 }
 
 // reconsider compares l again, with more fuel, and with the prover at hand.
 func (j *judge) reconsider(l lead) {
-	w := j.workers[0]
+	w := j.worker
 	w.restore(l)
 	var stuck []ref
-	w.effort = effort{first: j.fuel(longFuel), later: j.fuel(longFuel), pairs: longPairs + int32(len(w.goals))}
-	w.lopsided = func(t ref) { stuck = append(stuck, t) }
-	c := w.begin()
-	outcome, h := w.resume(&c)
-	w.lopsided = nil
+	fuel := j.search.fuel(longFuel)
+	w.comparer.effort = effort{first: fuel, later: fuel, pairs: longPairs + int32(len(w.machine.program.goals))}
+	w.comparer.lopsided = func(t ref) { stuck = append(stuck, t) }
+	c := w.comparer.begin()
+	outcome, h := w.comparer.resume(&c)
+	w.comparer.lopsided = nil
+	j.err = cmp.Or(j.err, j.meter.Spend(longFuel))
 	if outcome == differs || slices.ContainsFunc(stuck, j.headless) {
 		return
 	}
@@ -130,8 +150,8 @@ func (j *judge) reconsider(l lead) {
 
 // refill reconsiders each way to fill a small hole of the candidate in hand.
 func (j *judge) refill(h atom) {
-	w := j.workers[0]
-	l := lead{holes: slices.Clone(w.holes[:w.made]), fillers: slices.Clone(w.fillers[:w.made])}
+	w := j.worker
+	l := lead{holes: slices.Clone(w.holes[:w.made]), fillers: slices.Clone(w.machine.fillers[:w.made])}
 	size := int(l.holes[h].size)
 	if size > j.library.size() || len(j.library.levels[size]) > maxRefilled {
 		j.undecided++
@@ -180,7 +200,7 @@ func (j *judge) verdict(t term.Term, equations []Equation) rewrite.Answer {
 		if j.err != nil {
 			return rewrite.Unknown
 		}
-		answer, _ := j.reducer.Compare(j.ctx, solved(equation.Left), solved(equation.Right))
+		answer, _ := j.reducer.Compare(j.search.ctx, solved(equation.Left), solved(equation.Right))
 		j.err = j.meter.Poll()
 		if answer == rewrite.Different {
 			return answer
@@ -193,19 +213,18 @@ func (j *judge) verdict(t term.Term, equations []Equation) rewrite.Answer {
 }
 
 // spell returns the terms that a part of the candidate in hand stands for.
-// It returns none if a big hole is open, for then
-// the candidate does just what a shorter one did. It recurses on a term of
-// MaxSize symbols at most.
+// It returns none if a big hole is open, for then the candidate does just what a
+// shorter one did. It recurses on a term of MaxSize symbols at most.
 func (j *judge) spell(t ref) (terms []term.Term) {
-	w := j.workers[0]
+	m := j.worker.machine
 	for _, twin := range j.library.twins[t] {
 		terms = append(terms, j.spell(twin)...)
 	}
 	a := atom(^t)
 	switch {
 	case t >= 0:
-		args := j.spell(w.nodes[t].arg)
-		for _, fun := range j.spell(w.nodes[t].fun) {
+		args := j.spell(m.nodes[t].arg)
+		for _, fun := range j.spell(m.nodes[t].fun) {
 			for _, arg := range args {
 				terms = append(terms, j.store.Apply(fun, arg))
 			}
@@ -215,10 +234,10 @@ func (j *judge) spell(t ref) (terms []term.Term) {
 		}
 		return terms
 	case a >= firstSymbol:
-		return append(terms, w.symbols[a-firstSymbol].term)
-	case w.fillers[a] != t:
-		return j.spell(w.fillers[a])
-	case w.holes[a].size > 1:
+		return append(terms, m.program.symbols[a-firstSymbol].term)
+	case m.fillers[a] != t:
+		return j.spell(m.fillers[a])
+	case j.worker.holes[a].size > 1:
 		return nil
 	}
 	return j.problem.Basis
@@ -244,9 +263,9 @@ func compareTerms(s *term.Store, a, b term.Term) int {
 // headlessEntry reports whether a term of the program provably never comes to a
 // head, whatever its arguments.
 func (j *judge) headlessEntry(t ref) (bool, error) {
-	w := j.workers[0]
-	w.reset()
-	_, why := w.reduce(t, w.firstVariable(), longFuel)
+	m := j.worker.machine
+	m.reset()
+	_, why := m.reduce(t, m.program.firstVariable(), longFuel)
 	proved := why == outOfFuel && j.headless(t)
 	return proved, j.err
 }
@@ -270,7 +289,7 @@ func (j *judge) headless(t ref) bool {
 // export builds a term of the first worker in the store, with inert symbols for
 // its variables and open holes. It returns None for one too big to prove anything of.
 func (j *judge) export(root ref) term.Term {
-	w := j.workers[0]
+	m := j.worker.machine
 	done := map[ref]term.Term{}
 	for stack := []ref{root}; len(stack) > 0; {
 		if len(stack)+len(done) > maxExport {
@@ -280,7 +299,7 @@ func (j *judge) export(root ref) term.Term {
 		a := atom(^t)
 		switch {
 		case t >= 0:
-			n := w.nodes[t]
+			n := m.nodes[t]
 			if done[n.fun] == term.None {
 				stack = append(stack, n.fun)
 				continue
@@ -290,14 +309,14 @@ func (j *judge) export(root ref) term.Term {
 				continue
 			}
 			done[t] = j.store.Apply(done[n.fun], done[n.arg])
-		case a < firstSymbol && w.fillers[a] != t:
-			if done[w.fillers[a]] == term.None {
-				stack = append(stack, w.fillers[a])
+		case a < firstSymbol && m.fillers[a] != t:
+			if done[m.fillers[a]] == term.None {
+				stack = append(stack, m.fillers[a])
 				continue
 			}
-			done[t] = done[w.fillers[a]]
-		case a >= firstSymbol && a < w.firstVariable():
-			done[t] = w.symbols[a-firstSymbol].term
+			done[t] = done[m.fillers[a]]
+		case a >= firstSymbol && a < m.program.firstVariable():
+			done[t] = m.program.symbols[a-firstSymbol].term
 		default:
 			done[t] = j.variable(a)
 		}

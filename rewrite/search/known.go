@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"skiff/parser"
 	"skiff/rewrite"
 	"skiff/rewrite/lambda"
 	"skiff/term"
@@ -11,13 +12,13 @@ import (
 )
 
 const (
-	knownSteps  = 100_000 // to bring the goal to a normal form
+	knownSteps  = 100_000 // for any one reduction
 	knownOutput = 1 << 20 // symbols
 	letterTries = 200_000 // to spell a built-in combinator in another basis
 )
 
 // Known returns the smallest answer to a problem from For that it can make
-// without a search, by bracket abstraction, or None. That is right by its
+// without a search, by bracket abstraction and the optimiser, or None. That is right by its
 // making, though == may be unable to confirm a recursive one.
 func Known(ctx context.Context, env *rewrite.Env, s *term.Store, problem Problem, limits limit.Set) term.Term {
 	params, body, ok := problem.asRule(env, s)
@@ -28,15 +29,22 @@ func Known(ctx context.Context, env *rewrite.Env, s *term.Store, problem Problem
 	c := construction{ctx: ctx, env: env, store: s, limits: limits, basis: problem.Basis, spelt: map[term.Term]term.Term{}}
 	goal := lambda.Over(s, params, body)
 	if slices.Contains(slices.Collect(s.Nodes(goal)), problem.Unknown) {
-		c.try(lambda.Recursive(s, s.Y(), []term.Term{problem.Unknown}, []term.Term{goal})[0])
-		return c.best
+		goal = lambda.Recursive(s, s.Y(), []term.Term{problem.Unknown}, []term.Term{goal})[0]
 	}
 	c.offer(goal)
-	c.try(goal)
-	reducer := rewrite.NewReducer(env, s)
-	reducer.Limits = limits
-	if normal, err := reducer.Beta(ctx, goal, func(string) bool { return false }); err == nil {
-		c.try(normal)
+	var own string
+	for _, t := range problem.Basis {
+		if term.S <= t && t <= term.W {
+			own += s.Symbol(t).Name
+		}
+	}
+	if own != "" {
+		c.try(goal, own)
+	}
+	if len(own) < len(problem.Basis) || c.best == term.None {
+		for _, letters := range []string{"SK", "BCKW", "SKIBCW"} {
+			c.try(goal, letters)
+		}
 	}
 	return c.best
 }
@@ -49,37 +57,16 @@ type construction struct {
 	limits limit.Set
 	basis  []term.Term
 
-	spelt map[term.Term]term.Term // each built-in letter in the basis, or None
+	spelt map[term.Term]term.Term // each built-in letter in the basis, or else itself
 	best  term.Term
 }
 
-// try compiles a lambda term in several ways.
-func (c *construction) try(goal term.Term) {
-	var own string
-	for _, t := range c.basis {
-		if term.S <= t && t <= term.W {
-			own += c.store.Symbol(t).Name
-		}
+// try shrinks a lambda term over some built-in letters, and spells those in the basis.
+func (c *construction) try(goal term.Term, letters string) {
+	t, err := c.env.Shrink(c.ctx, c.store, goal, letters, parser.Plain, rewrite.Tromp, c.limits)
+	if err == nil {
+		c.offer(c.store.Replace(t, c.spell))
 	}
-	bases := []string{own}
-	if len(own) < len(c.basis) || c.expand(goal, own, rewrite.Eta) == term.None {
-		bases = append(bases, "SK", "BCKW", "SKIBCW")
-	}
-	for _, letters := range bases {
-		for _, how := range []rewrite.Abstraction{rewrite.Turner, rewrite.Tromp} {
-			if t := c.expand(goal, letters, how); t != term.None {
-				c.offer(c.store.Replace(t, c.spell))
-			}
-		}
-	}
-}
-
-func (c *construction) expand(goal term.Term, letters string, how rewrite.Abstraction) term.Term {
-	t, err := c.env.Expand(c.ctx, c.store, goal, letters, how, c.limits)
-	if err != nil || letters == "" {
-		return term.None
-	}
-	return t
 }
 
 // spell returns a built-in letter in the basis, if a short search finds a way.

@@ -135,34 +135,34 @@ func (s *searcher) pairings(size int) func(yield func(node) bool) {
 func (w *worker) classify(b *block, size int) {
 	for i := range b.candidates {
 		c := &b.candidates[i]
-		mark := len(w.nodes)
+		mark := len(w.machine.nodes)
 		t := c.parts.fun
 		if c.parts.arg != noArgument {
-			t = w.apply(t, c.parts.arg)
+			t = w.machine.apply(t, c.parts.arg)
 		}
-		c.room = w.room(t, size)
+		c.room = w.machine.room(t, size)
 		if c.room >= 0 {
-			w.form.read(w.machine, t, w.firstVariable())
+			w.form.read(w.machine, t, w.machine.program.firstVariable())
 			c.headless = w.form.branches[0].head == unknown
 			if w.form.whole {
 				b.keys = w.form.appendKey(b.keys)
 			}
 		}
 		c.keyEnd = int32(len(b.keys))
-		w.nodes = w.nodes[:mark]
+		w.machine.nodes = w.machine.nodes[:mark]
 	}
 }
 
 // room returns the room of t, or -1 if t itself has a shorter equal. It looks
 // for a reduct of t v₁…vₙ that has fewer symbols and copies no variable.
-func (w *worker) room(t ref, size int) int32 {
+func (m *machine) room(t ref, size int) int32 {
 	const steps = 4
 	taken := 0
 	for range steps {
-		head, why := w.reduce(t, w.firstVariable()+atom(taken), 1)
-		taken += w.variables()
-		t = w.rebuild(head)
-		if taken < maxVariables && w.within(t, &allowance{symbols: size - 1}) {
+		head, why := m.reduce(t, m.program.firstVariable()+atom(taken), 1)
+		taken += m.variables()
+		t = m.rebuild(head)
+		if taken < maxVariables && m.within(t, &allowance{symbols: size - 1}) {
 			return int32(taken) - 1
 		}
 		if why == atHead {
@@ -180,14 +180,14 @@ type allowance struct {
 
 // within reports whether t holds so many symbols of the basis at most, each
 // variable once at most, and nothing else. It recurses no deeper than that.
-func (w *worker) within(t ref, a *allowance) bool {
+func (m *machine) within(t ref, a *allowance) bool {
 	if t >= 0 {
-		return w.within(w.nodes[t].fun, a) && w.within(w.nodes[t].arg, a)
+		return m.within(m.nodes[t].fun, a) && m.within(m.nodes[t].arg, a)
 	}
-	variable := atom(^t) - w.firstVariable()
+	variable := atom(^t) - m.program.firstVariable()
 	if variable < 0 {
 		a.symbols--
-		return a.symbols >= 0 && slices.Contains(w.basis, t)
+		return a.symbols >= 0 && slices.Contains(m.program.basis, t)
 	}
 	before := a.used
 	a.used |= 1 << variable

@@ -5,7 +5,7 @@ package search
 // That suits a billion reductions of a dozen steps each better than the graph
 // machine does.
 type machine struct {
-	*program
+	program *program
 	nodes   []node // a copy of the program's, and then its own
 	copied  int
 	fillers [firstSymbol]ref // what stands in each hole: itself, while it is open
@@ -106,11 +106,11 @@ steps:
 			continue
 		}
 		index := uint(a - firstSymbol)
-		if index >= uint(len(m.symbols)) || m.symbols[index].inert {
+		if index >= uint(len(m.program.symbols)) || m.program.symbols[index].inert {
 			why = atHead
 			break
 		}
-		sym := &m.symbols[index]
+		sym := &m.program.symbols[index]
 		if fuel < sym.cost {
 			break
 		}

@@ -15,17 +15,17 @@ type needs struct {
 func (s *searcher) findNeeds() {
 	w, p := s.workers[0], s.program
 	goal := &p.goals[0]
-	if _, why := w.reduce(goal.right, goal.fresh, s.fuel(longFuel)); why == atHead {
-		s.taken = w.variables()
+	if _, why := w.machine.reduce(goal.right, goal.fresh, s.fuel(longFuel)); why == atHead {
+		s.taken = w.machine.variables()
 		for range s.taken {
 			p.nodes = append(p.nodes, node{goal.left, goal.fresh.ref()}, node{goal.right, goal.fresh.ref()})
 			*goal = pair{left: ref(len(p.nodes) - 2), right: ref(len(p.nodes) - 1), fresh: goal.fresh + 1}
 		}
 	}
-	w.reset()
-	w.fillers[unknown] = p.model.ref()
+	w.machine.reset()
+	w.machine.fillers[unknown] = p.model.ref()
 	w.form.read(w.machine, goal.right, goal.fresh)
-	w.reset()
+	w.machine.reset()
 
 	p.needs = needs{bits: make([]uint64, goal.fresh), library: ref(len(p.nodes))}
 	for _, b := range w.form.branches {
@@ -46,17 +46,17 @@ func (p *program) supplies(a atom) bool {
 // at most, and so recurses no deeper.
 func (m *machine) holds(t ref, visits *int) (bits uint64) {
 	for ; t >= 0; t = m.nodes[t].fun {
-		if t >= m.needs.library && int(t) < m.copied {
+		if t >= m.program.needs.library && int(t) < m.copied {
 			return bits
 		}
 		*visits--
 		if *visits < 0 {
-			return m.needs.all
+			return m.program.needs.all
 		}
 		bits |= m.holds(m.nodes[t].arg, visits)
 	}
-	if a := int(^t); a < len(m.needs.bits) {
-		bits |= m.needs.bits[a]
+	if a := int(^t); a < len(m.program.needs.bits) {
+		bits |= m.program.needs.bits[a]
 	}
 	return bits
 }
@@ -64,5 +64,5 @@ func (m *machine) holds(t ref, visits *int) (bits uint64) {
 // lacks reports whether t has surely dropped one of the needs.
 func (m *machine) lacks(t ref) bool {
 	visits := 64
-	return m.holds(t, &visits) != m.needs.all
+	return m.holds(t, &visits) != m.program.needs.all
 }

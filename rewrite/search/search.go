@@ -19,7 +19,6 @@ import (
 
 	"skiff/parser"
 	"skiff/rewrite"
-	"skiff/rewrite/halt"
 	"skiff/term"
 	"skiff/term/limit"
 )
@@ -136,7 +135,7 @@ type searcher struct {
 	program *program
 	library library
 	workers []*worker
-	judge   judge
+	judge   *judge
 
 	size    int    // in hand
 	likely  uint64 // the tries that it will take, going by the two sizes before
@@ -205,6 +204,7 @@ func (s *searcher) start() error {
 		}
 		w := &worker{library: &s.library, tickets: &s.tickets, total: &s.tried}
 		w.machine = newMachine(s.program)
+		w.comparer.machine = w.machine
 		s.workers = append(s.workers, w)
 	}
 	first := s.workers[0]
@@ -212,10 +212,7 @@ func (s *searcher) start() error {
 	if s.problem.Progress != nil {
 		first.polled = func() { s.problem.Progress(s.size, s.tried.Load()-s.result.Tried, s.likely) }
 	}
-	s.judge = judge{searcher: s, trial: trial{rules: s.rules, unknown: s.store.Symbol(s.problem.Unknown)}}
-	s.judge.prover = halt.NewProver(s.rules, s.store)
-	s.judge.reducer = rewrite.NewReducer(&s.judge.trial, s.store)
-	s.judge.reducer.Limits = limit.Set{Steps: uint64(s.fuel(checkSteps)), Memory: s.meter.Limits().Memory / 2}
+	s.judge = newJudge(s)
 	if s.program.model != unknown {
 		s.readModel()
 		s.demand = len(first.form.branches)

@@ -171,7 +171,7 @@ func TestKnown(t *testing.T) {
 		most        uint64 // symbols, or 0 for no answer
 	}{
 		{"S,K", "v x y z = z x y", 26},
-		{"S,K", "(100)", 40},
+		{"S,K", "(100)", 30},
 		{"B,C,K,W", "f a b c d = d c b b", 20},
 		{"B,T", "f a b c d = d c b a", 60},
 		{"iota", "iota f = f S K; t x y = y x", 50},

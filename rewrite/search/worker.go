@@ -16,10 +16,11 @@ import (
 // that they have in common, and one difference rules out every way to fill the
 // holes that are still open.
 type worker struct {
-	comparer
-	library *library
-	form    form
-	meter   *limit.Meter
+	machine  *machine
+	comparer comparer // on that machine
+	library  *library
+	form     form
+	meter    *limit.Meter
 
 	holes [firstSymbol]hole
 	made  atom // the holes in use
@@ -60,7 +61,7 @@ func (s *searcher) parallel(work func(w *worker)) error {
 	defer cancel()
 	var others sync.WaitGroup
 	for _, w := range s.workers {
-		w.reset()
+		w.machine.reset()
 		w.stopped = false
 	}
 	for _, w := range s.workers[1:] {
@@ -92,11 +93,11 @@ func (w *worker) poll() bool {
 
 // search tries its share of the candidates of one size.
 func (w *worker) search(size int, e effort) {
-	w.effort = e
+	w.comparer.effort = e
 	w.holes[unknown], w.made = hole{size: int32(size)}, 1
 	w.task, w.drawn, w.inTask = 0, 0, false
 	w.findings = findings{}
-	c := w.begin()
+	c := w.comparer.begin()
 	w.explore(&c, 1)
 	w.poll()
 }
@@ -121,14 +122,14 @@ func (w *worker) explore(c *comparison, breadth int) {
 	if w.visits%visitsPerPoll == 0 {
 		w.poll()
 	}
-	outcome, h := w.resume(c)
+	outcome, h := w.comparer.resume(c)
 	switch {
 	case outcome == differs:
 	case outcome == ended:
 		if w.inTask || w.claim() {
 			w.note(c)
 		}
-	case c.at == 0 && w.holes[h].size >= minPruned && w.lacks(c.left.term):
+	case c.at == 0 && w.holes[h].size >= minPruned && w.machine.lacks(c.left.term):
 	case int(w.holes[h].size) <= w.library.size():
 		w.share(c, h, breadth)
 	default:
@@ -138,9 +139,9 @@ func (w *worker) explore(c *comparison, breadth int) {
 
 // split makes h an application of two new holes, in every way.
 func (w *worker) split(c *comparison, h atom, breadth int) {
-	whole, mark := w.holes[h], len(w.nodes)
+	whole, mark := w.holes[h], len(w.machine.nodes)
 	fun, arg := w.made, w.made+1
-	w.fillers[h] = ref(fun / 2)
+	w.machine.fillers[h] = ref(fun / 2)
 	w.made += 2
 	var next comparison // declared in the loop, it would be put on the heap
 	for left := int32(1); left < whole.size && !w.stopped; left++ {
@@ -148,10 +149,10 @@ func (w *worker) split(c *comparison, h atom, breadth int) {
 		w.holes[arg] = hole{size: whole.size - left}
 		next = *c
 		w.explore(&next, breadth)
-		w.nodes = w.nodes[:mark]
+		w.machine.nodes = w.machine.nodes[:mark]
 	}
 	w.made -= 2
-	w.fillers[h] = h.ref()
+	w.machine.fillers[h] = h.ref()
 }
 
 // share fills h from the library, as tasks once there are enough of those.
@@ -176,20 +177,20 @@ func (w *worker) share(c *comparison, h atom, breadth int) {
 }
 
 func (w *worker) fill(c *comparison, h atom, entries []entry, breadth int) {
-	mark, args := len(w.nodes), w.holes[h].args
+	mark, args := len(w.machine.nodes), w.holes[h].args
 	var next comparison
 	for _, e := range entries {
 		if w.stopped {
 			break
 		}
 		if e.room >= args {
-			w.fillers[h] = e.term
+			w.machine.fillers[h] = e.term
 			next = *c
 			w.explore(&next, breadth)
-			w.nodes = w.nodes[:mark]
+			w.machine.nodes = w.machine.nodes[:mark]
 		}
 	}
-	w.fillers[h] = h.ref()
+	w.machine.fillers[h] = h.ref()
 }
 
 // A lead is a candidate that showed no difference.
@@ -218,7 +219,7 @@ func (w *worker) note(c *comparison) {
 		f.passed++
 		return
 	}
-	l := lead{slices.Clone(w.holes[:w.made]), slices.Clone(w.fillers[:w.made]), c.agreed, w.task}
+	l := lead{slices.Clone(w.holes[:w.made]), slices.Clone(w.machine.fillers[:w.made]), c.agreed, w.task}
 	if !c.open {
 		l.agreed = sure
 		f.sure = append(f.sure, l)

@@ -25,7 +25,7 @@ type learning struct {
 	answer *course.Given
 }
 
-const learnGuide = "Try things out as you like. There are also  :learn hint,  :learn next,  :learn list  and  :learn stop."
+const learnGuide = "Try things out as you like. After :learn you may put hint, next, list or stop."
 
 // Lesson returns the lesson that :learn has open, or nil, for a host that shows
 // it in a way of its own. Only :learn and the user's definitions should change it.
