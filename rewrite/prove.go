@@ -20,7 +20,7 @@ const (
 	symbolWork   = 4 // and a symbol that it prints
 
 	// A term that has met a limit loses nothing by a longer search. It gets
-	// about as long again as it has had, up to this effort.
+	// about as long again as it has had, up to this much more effort.
 	lastEffort = 100_000
 	// certificateEffort is spent on a term that is known to diverge.
 	certificateEffort = 2_000_000
@@ -137,8 +137,8 @@ func (r *Reducer) proveHeadless() error {
 	return nil
 }
 
-// search runs the prover on a meter of its own, since its memory is given back
-// before the reduction goes on.
+// search runs the prover on a meter of its own, with a small share of the memory
+// that it gives back before the reduction goes on.
 func (r *Reducer) search(ctx context.Context, t term.Term, unreached halt.Goal, effort uint64) (*halt.Proof, error) {
 	meter := limit.Set{Memory: r.Limits.Memory / 8, Budget: r.Limits.Budget}.Meter(ctx, r.prover.Bytes)
 	return r.prover.Prove(t, unreached, int(min(effort, 1<<30)), meter)

@@ -81,7 +81,9 @@ const (
 // run makes one attempt to show that the subject never reaches the goal.
 func (e *evaluator) run(subject term.Template, goal Goal, p plan, effort int, meter *limit.Meter) (outcome, error) {
 	e.reset(p, effort)
-	e.load(subject)
+	if err := e.load(subject, meter); err != nil {
+		return undecided, err
+	}
 	root := e.nodeOf(e.subject)
 	e.demand(root)
 	switch goal {
@@ -90,7 +92,7 @@ func (e *evaluator) run(subject term.Template, goal Goal, p plan, effort int, me
 	case InertHead:
 		e.shapes.absorbArguments(e.subject)
 	}
-	for metered := 0; len(e.next) > 0; {
+	for metered := e.shapes.work; len(e.next) > 0; {
 		e.queue, e.next = e.next, e.queue[:0]
 		for _, t := range e.queue {
 			e.do(t)
@@ -135,15 +137,19 @@ func (e *evaluator) bytes() int64 {
 		bytesOf(e.byParts.slots) + bytesOf(e.known.members.slots) + bytesOf(e.queue) + bytesOf(e.next)
 }
 
-func (e *evaluator) load(subject term.Template) {
+func (e *evaluator) load(subject term.Template, meter *limit.Meter) error {
 	parts := e.parts[:0]
 	for _, name := range subject.Symbols {
 		parts = append(parts, e.shapes.ofSymbol(name))
 	}
 	for _, app := range subject.Apps {
+		if err := meter.Tick(); err != nil {
+			return err
+		}
 		parts = append(parts, e.shapeOf(parts[app[0]], parts[app[1]]))
 	}
 	e.parts, e.subject = parts, parts[subject.Root]
+	return nil
 }
 
 // countShapes returns the number of shapes that hold some term.

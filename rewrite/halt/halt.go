@@ -69,18 +69,29 @@ func (p *Proof) String() string {
 	return fmt.Sprintf("its reduction keeps to %s of term, and never comes to a %v", shapes, p.Goal)
 }
 
+const (
+	nodeBytes = 256     // that loading a node of the subject may take
+	fewNodes  = 1 << 10 // whose memory is not worth a poll
+)
+
 // Prove tries to show that t never reaches the goal, and returns nil if it
 // cannot. The effort is in units of about 40 ns, and the same effort always
 // gives the same answer. An error is the meter's.
 func (p *Prover) Prove(t term.Term, goal Goal, effort int, meter *limit.Meter) (*Proof, error) {
 	// The nodes of t are at most its symbols, and at most its number.
-	if min(p.store.Size(t), uint64(t)) > uint64(max(effort, 0)) {
+	nodes := min(p.store.Size(t), uint64(t))
+	if nodes > uint64(max(effort, 0)) {
 		return nil, nil
 	}
 	if goal == NormalForm {
 		proof, decided := p.Decide(t)
 		if decided {
 			return proof, nil
+		}
+	}
+	if nodes > fewNodes {
+		if err := meter.Reserve(nodeBytes * int64(nodes)); err != nil {
+			return nil, err
 		}
 	}
 	subject := p.store.Freeze(t)
