@@ -13,7 +13,7 @@ const (
 	beamWidth = 400     // the states that the beam keeps in each round
 	patience  = 12      // the rounds that it goes on for with no gain
 	maxCores  = 1 << 18 // the cores that a search may make
-	maxProved = 40      // the longest core for which a proof is worth a try
+	maxProved = 32      // the longest core for which a proof is worth a try
 	coreBytes = 400     // the memory for each core, with its index and its states
 )
 
@@ -51,8 +51,8 @@ func (x *search) explore(start *state, exhaustive bool) (finished bool, err erro
 		var next []*state
 		for _, from := range states {
 			moves := p.moves
-			if p.leastLength(from.form)+2 >= x.best.length {
-				moves = p.rootMoves // any other move makes the core bigger, and so cannot win
+			if p.leastLength(from.form)+1 >= x.best.length {
+				moves = p.rootMoves // any other move raises that bound, and so cannot win
 			}
 			moves(from.form, 0, !exhaustive, func(mv move, form shape) {
 				if tail, seen := tails[form.core]; seen && tail <= form.tail {
@@ -83,14 +83,14 @@ func (x *search) explore(start *state, exhaustive bool) (finished bool, err erro
 
 // leastLength returns a length that no flat form of t is below.
 //
-// A step adds one symbol, and takes at most one application out of all the
-// arguments. The last argument of a core of n symbols has to be split some
-// time, and that leaves at least n − 4 applications in arguments.
+// For a core of m symbols and q pairs of brackets it is 2m + q − 4, as
+// docs/flattening.md proves.
 func (p *shapes) leastLength(t shape) uint64 {
 	if t.core == 0 {
 		return p.size(t)
 	}
-	return 2*min(p.cores[t.core].size, tooLong) - 3 + t.tail
+	c := &p.cores[t.core]
+	return 2*min(c.size, tooLong) + min(c.brackets, tooLong) - 4 + t.tail
 }
 
 // moves yields each move in t, which has offset symbols to its left, with its
@@ -101,8 +101,14 @@ func (p *shapes) moves(t shape, offset uint64, hurried bool, yield func(move, sh
 	}
 	p.rootMoves(t, offset, hurried, yield)
 	fun, arg := p.parts(shape{core: t.core})
-	p.moves(arg, offset+p.size(fun), hurried, func(mv move, arg shape) { yield(mv, shape{p.intern(fun, arg), t.tail}) })
-	p.moves(fun, offset, hurried, func(mv move, fun shape) { yield(mv, shape{p.intern(fun, arg), t.tail}) })
+	// A move within a part that ends in a symbol can wait until that symbol is
+	// split off, so a search that keeps every state loses nothing by skipping it.
+	if hurried || arg.tail == 0 {
+		p.moves(arg, offset+p.size(fun), hurried, func(mv move, arg shape) { yield(mv, shape{p.intern(fun, arg), t.tail}) })
+	}
+	if hurried || fun.tail == 0 {
+		p.moves(fun, offset, hurried, func(mv move, fun shape) { yield(mv, shape{p.intern(fun, arg), t.tail}) })
+	}
 }
 
 // rootMoves yields the moves at the root of t's core. If hurried, a run of moves

@@ -15,6 +15,7 @@ func (t shape) isSymbol() bool { return t == shape{} }
 type core struct {
 	fun, arg shape
 	size     uint64
+	brackets uint64 // the pairs that it is written with
 	// lengths[n] is the length of the flat form of a flat term of n symbols
 	// applied to this core. lengths[0] is that of the core alone.
 	lengths [3]uint64
@@ -50,7 +51,9 @@ func (p *shapes) intern(fun, arg shape) uint32 {
 	}
 	i = uint32(len(p.cores))
 	p.index[[2]shape{fun, arg}] = i
-	p.cores = append(p.cores, core{fun: fun, arg: arg, size: term.AddSizes(p.size(fun), p.size(arg))})
+	size := term.AddSizes(p.size(fun), p.size(arg))
+	brackets := p.cores[fun.core].brackets + p.cores[arg.core].brackets + 1
+	p.cores = append(p.cores, core{fun: fun, arg: arg, size: size, brackets: brackets})
 	lengths := &p.cores[i].lengths
 	lengths[0] = p.length(p.length(0, fun), arg)
 	lengths[1], _ = p.choose(1, shape{core: i})

@@ -18,8 +18,7 @@ type Plan struct {
 	// rules for R and F, with the original's own symbols taken as inert.
 	Shortest bool
 
-	shapes *shapes
-	end    *state // where the search's moves end, and the mixed order takes over
+	moves []move // after which the mixed order takes over
 }
 
 // Shrink searches for a short flat form of t. It gives the same plan on every
@@ -38,7 +37,12 @@ func Shrink(m *limit.Meter, s *term.Store, t term.Term) (Plan, error) {
 	if x.best.length-start.form.tail <= maxProved {
 		shortest, err = x.explore(start, true)
 	}
-	return Plan{x.best.length, shortest, p, x.best}, err
+	plan := Plan{Length: x.best.length, Shortest: shortest}
+	for st := x.best; st.from != nil; st = st.from {
+		plan.moves = append(plan.moves, st.move)
+	}
+	slices.Reverse(plan.moves)
+	return plan, err
 }
 
 // ShrinkBound returns a length that Shrink does not exceed, or term.Huge. It
@@ -117,23 +121,23 @@ func (plan Plan) spell(m *limit.Meter, s *term.Store, t term.Term) (word, error)
 	if err := m.Reserve(symbolBytes * int64(min(plan.Length, 1<<56))); err != nil {
 		return nil, err
 	}
-	var moves []move
-	for st := plan.end; st.from != nil; st = st.from {
-		moves = append(moves, st.move)
-	}
 	mask, _ := masking(s)
 	t = s.Replace(t, mask.apply)
-	for _, mv := range slices.Backward(moves) {
+	for _, mv := range plan.moves {
 		var err error
 		t, err = mv.make(m, s, t)
 		if err != nil {
 			return nil, err
 		}
 	}
-	return plan.shapes.spellMixed(m, s, t, plan.end.form)
+	p, end, err := startOf(m, s, t)
+	if err != nil {
+		return nil, err
+	}
+	return p.spellMixed(m, s, t, end.form)
 }
 
-// contract returns t after its first step of R or F, or None if it has non
+// contract returns t after its first step of R or F, or None if it has none.
 func contract(s *term.Store, t term.Term) term.Term {
 	// Each node gives its own first step, or that of a part.
 	return term.Fold(s, t,

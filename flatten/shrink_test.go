@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"skiff/flatten"
@@ -84,6 +86,43 @@ func TestShrinkEqualsAnExhaustiveSearch(t *testing.T) {
 		for in := range eachShapeOf(n, s) {
 			if plan, want := shrink(t, s, in), shortestFlat(s, in); plan.Length != want || !plan.Shortest {
 				t.Errorf("%s: got %d symbols, proved %v; want %d", s.String(in), plan.Length, plan.Shortest, want)
+			}
+		}
+	}
+}
+
+// The search's lower bound rests on this count, which docs/flattening.md calls k + q − e.
+func TestAStepLowersThePotentialByOneAtMost(t *testing.T) {
+	s := term.NewStore()
+	potential := func(in term.Term) int {
+		sum, early := strings.Count(s.String(in), "("), 0
+		_, args := s.Spine(in, nil)
+		for i, arg := range args {
+			sum += int(s.Size(arg)) - 1
+			if i < 2 && !s.IsSymbol(arg) {
+				early = 1
+			}
+		}
+		return sum - early
+	}
+	for in := range eachShapeOf(9, s) {
+		for _, next := range expansions(s, in) {
+			if potential(next) < potential(in)-1 {
+				t.Errorf("%s has %d, and %s has %d", s.String(in), potential(in), s.String(next), potential(next))
+			}
+		}
+	}
+}
+
+func TestAShrinkerGivesEachShapeItsOwnPlan(t *testing.T) {
+	s := term.NewStore()
+	var batch flatten.Shrinker
+	for range 2 {
+		for n := 1; n <= 6; n++ {
+			for in := range eachShapeOf(n, s) {
+				if got, want := must(batch.Shrink(nil, s, in)), must(flatten.Shrink(nil, s, in)); !reflect.DeepEqual(got, want) {
+					t.Errorf("%s: got %v, want %v", s.String(in), got, want)
+				}
 			}
 		}
 	}

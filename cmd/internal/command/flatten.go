@@ -49,6 +49,8 @@ type flattenOptions struct {
 	shrink, runs, trace, check bool
 	expand                     expansion
 	to                         target
+
+	shrinker flatten.Shrinker
 }
 
 type flattenRecord struct {

@@ -12,7 +12,7 @@ import (
 
 // shrunk returns the flat form of t under --shrink.
 func (o *flattenOptions) shrunk(c *Call, t term.Term) (Text, error) {
-	plan, err := flatten.Shrink(c.Meter, c.Store, t)
+	plan, err := o.shrinker.Shrink(c.Meter, c.Store, t)
 	if err != nil {
 		return Text{}, err
 	}
