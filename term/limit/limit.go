@@ -18,15 +18,14 @@ type Set struct {
 	// work's share. An Error gives that figure, as it is the one a user chose.
 	Budget int64
 
-	// Watch, if set, hears of each Check that passes. It may block, and an
+	// Watch, if set, hears of each poll of a Meter that passes. It may block, and an
 	// error from it stops the work.
 	Watch func(steps uint64, bytes int64) error
 }
 
-// Check says whether work may go on to have taken so many steps and to hold so
-// many bytes. Long work calls it every few milliseconds, and before any large
-// allocation.
-func (l Set) Check(ctx context.Context, steps uint64, bytes int64) error {
+// check says whether work may go on to have taken so many steps and to hold so
+// many bytes.
+func (l Set) check(ctx context.Context, steps uint64, bytes int64) error {
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)

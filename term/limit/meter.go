@@ -91,7 +91,7 @@ func (m *Meter) Reserve(bytes int64) error {
 		<-m.ctx.Done()
 	}
 	m.ticks = 0
-	m.err = m.limits.Check(m.ctx, m.Steps, bytes)
+	m.err = m.limits.check(m.ctx, m.Steps, bytes)
 	return m.err
 }
 
