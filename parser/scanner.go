@@ -17,6 +17,9 @@ const SessionMark1 = "# A skiff session, written by :save. A later :save may rep
 // errorMarker starts the line that a failed statement leaves in skiff's output.
 const errorMarker = "# error:"
 
+// commandComment starts a command in Wolfram notation, where it must look like a comment.
+const commandComment = "(* skiff "
+
 // A Scanner cuts its input into statements. It builds no terms, so that the
 // statements of a batch can be parsed on every core.
 type Scanner struct {
@@ -128,6 +131,9 @@ func (sc *Scanner) statement(src *Source) (open bool, err error) {
 		return false, err
 	}
 	start := skipSpace(ln.text, ln.start)
+	if strings.HasPrefix(ln.text[start:], commandComment+":") && strings.HasSuffix(trimEnd(ln.text), "*)") {
+		ln.text, start = strings.TrimSuffix(trimEnd(ln.text), "*)"), start+len(commandComment)
+	}
 	text, indent := ln.text[start:], indentOf(ln.text)
 	sc.from = sc.notationOf(text)
 	c := cutter{dialect: dialect{from: sc.from, session1: sc.session1 && fitsSession1(text)}, command: strings.HasPrefix(text, ":")}

@@ -109,8 +109,16 @@ func (w *Writer) wolframHead(name string, params []term.Term, body term.Term) st
 	return left.String() + " := "
 }
 
-// WolframComment returns text, less any comment marker at its start, as a comment in the Wolfram Language.
-func WolframComment(text string) string {
+// WolframComment returns a comment, with its marker, or a command as a comment
+// in the Wolfram Language. A Scanner reads each back as what it was.
+func WolframComment(line string) string {
+	text := strings.ReplaceAll(strings.ReplaceAll(line, "(*", "( *"), "*)", "* )")
+	if strings.HasPrefix(text, ":") {
+		return commandComment + text + " *)"
+	}
 	text = strings.TrimSpace(strings.TrimLeft(strings.TrimPrefix(text, "--"), "#/"))
-	return "(* " + strings.ReplaceAll(strings.ReplaceAll(text, "(*", "( *"), "*)", "* )") + " *)"
+	if strings.HasPrefix("(* "+text, commandComment+":") {
+		text = " " + text
+	}
+	return "(* " + text + " *)"
 }
