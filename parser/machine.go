@@ -1,40 +1,11 @@
 package parser
 
 import (
-	"context"
-	"io"
-	"math"
 	"strings"
 	"unicode/utf8"
 
 	"skiff/term"
-	"skiff/term/limit"
 )
-
-// ReadLazyK reads a whole Lazy K program, as a term over S, K and I.
-func ReadLazyK(ctx context.Context, s *term.Store, file string, r io.Reader, lim limit.Set) (term.Term, error) {
-	sc := NewScanner(file, r, LazyK, int(min(lim.Memory, math.MaxInt)))
-	p := Parser{Store: s, Limits: lim}
-	program := term.I // what the empty program means
-	for {
-		src, err := sc.Next()
-		if err == io.EOF {
-			return program, nil
-		} else if err != nil {
-			return term.None, err
-		}
-		if src.Kind == Command {
-			return term.None, src.Errorf(0, "%s", foreign(src.Text, LazyK))
-		}
-		st, err := p.Parse(ctx, src)
-		if err != nil {
-			return term.None, err
-		}
-		if st.Kind == Term {
-			program = st.Term
-		}
-	}
-}
 
 const overrun = "the term is complete before this; each term starts on its own line"
 

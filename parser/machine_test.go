@@ -8,7 +8,6 @@ import (
 
 	"skiff/parser"
 	"skiff/term"
-	"skiff/term/limit"
 	"skiff/term/termtest"
 )
 
@@ -56,6 +55,7 @@ func TestMachineReadings(t *testing.T) {
 		{parser.BCL, "1020\n01", "S"},
 		{parser.LazyK, "SII``sii", "S I I (S I I)"},
 		{parser.LazyK, "S # one\n\n( )\n i", "S I I"},
+		{parser.LazyK, "# error: none\nS\n# error: here\nK\n# b", "S K"},
 		{parser.LazyK, "*Ii", "I (" + iota + ")"},
 		{parser.LazyK, "*(i)K", "I K"},
 		{parser.LazyK, "`K11 # one\n100 S", "K K S"},
@@ -71,19 +71,6 @@ func TestMachineReadings(t *testing.T) {
 		}
 		if got != c.want {
 			t.Errorf("%s %q: got %s, want %s", c.from, c.text, got, c.want)
-		}
-	}
-}
-
-func TestReadLazyK(t *testing.T) {
-	for text, want := range map[string]string{"": "I", "# no more\n": "I", "# error: none\nS\n# error: here\nK": "S K", "# a\nS\nK\n# b\n": "S K", ":a": "", "Sx": ""} {
-		s, got := term.NewStore(), ""
-		program, err := parser.ReadLazyK(context.Background(), s, "f", strings.NewReader(text), limit.Set{})
-		if err == nil {
-			got = s.String(program)
-		}
-		if got != want {
-			t.Errorf("%q: got %q (%v), want %q", text, got, err, want)
 		}
 	}
 }

@@ -23,7 +23,10 @@ type Writer struct {
 	self    *Writer // whose Spell the printer has
 	buf     []byte
 	guard   lambdaGuard
-	joined  *memo // the runs of a tight term that are known to read back
+	// fixed holds the letters that a definition in Wolfram notation has spelt
+	// as built-ins, where they were names that a later definition may take over.
+	fixed  map[string]bool
+	joined *memo // the runs of a tight term that are known to read back
 }
 
 // Term writes t, with no newline. If the notation cannot express t, it writes
@@ -102,11 +105,6 @@ func (k LinkKind) In(to Notation) string {
 		return [...]string{Equals: "=", Reduces: `\to`}[k]
 	}
 	return k.String()
-}
-
-// Marked writes t in Plain, with before and after round the subterm at mark.
-func (w *Writer) Marked(out io.Writer, t term.Term, mark term.Place, before, after string) error {
-	return w.plain().PrintMarked(out, t, mark, before, after)
 }
 
 // Flat writes the term that flat spells, in Plain, without building it.

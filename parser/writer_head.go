@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"fmt"
 	"io"
 	"strings"
 
@@ -45,6 +46,9 @@ func (w *Writer) HeadIn(out io.Writer, name string, params []term.Term, body ter
 	var left string
 	switch to {
 	case Wolfram:
+		if w.fixed[name] && w.rules().meaning(name).Home == term.User {
+			return fmt.Errorf("wolfram cannot express a new meaning of %s for the definitions above: define it before them, or spell them out", name)
+		}
 		left = w.wolframHead(name, params, body)
 	case LaTeX:
 		left = w.latexSymbol(term.Symbol{Name: name})

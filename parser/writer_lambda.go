@@ -23,22 +23,27 @@ type style struct {
 // MarkedIn writes t in Plain, Lambda, Lam or LaTeX, with its lambdas, and with
 // marks. Those are in the order in which they start, the outer ones first.
 func (w *Writer) MarkedIn(out io.Writer, t term.Term, to Notation, marks []Mark) error {
-	lw := lambdaWriter{w: w, marks: marks, style: style{" ", "λ", " ", ". "}}
+	punctuation := style{" ", "λ", " ", ". "}
 	switch to {
 	case Plain, Lambda:
 	case Lam:
-		lw.style = style{" ", `\`, `\`, "."}
+		punctuation = style{" ", `\`, `\`, "."}
 		defer func(names Names) { w.Names = names }(w.Names)
 		w.Names = Words
 	case LaTeX:
-		lw.style = style{`\,`, `\lambda `, `\,`, `.\,`}
+		punctuation = style{`\,`, `\lambda `, `\,`, `.\,`}
 	default:
 		return fmt.Errorf("%s cannot mark a part of a term", to)
 	}
 	lambdas := w.lambdasIn(t)
-	if len(lambdas) == 0 && len(marks) == 0 && to != LaTeX {
-		return w.plain().Print(out, t)
+	if len(lambdas) == 0 && len(marks) <= 1 && to != LaTeX { // the printer is several times as fast
+		var only Mark
+		if len(marks) == 1 {
+			only = marks[0]
+		}
+		return w.plain().PrintMarked(out, t, only.Place, only.Before, only.After)
 	}
+	lw := lambdaWriter{w: w, marks: marks, style: punctuation}
 	defer func(outer binding) { w.binding = outer }(w.binding)
 	w.bindLambdas(lambdas, t)
 

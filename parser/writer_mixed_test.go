@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"skiff/term"
-	"skiff/term/limit"
 	"skiff/term/termtest"
 )
 
@@ -97,11 +96,11 @@ func TestMixed(t *testing.T) {
 	for input, want := range map[string]string{
 		"S(KK)": "001", "S(K(S(KS)))": "00011", "S(SK)(SK)": "S0`SK", "K(SII)": "K(SII)", "I(KI)": "I`KI", "I": "I",
 	} {
-		program, err := ReadLazyK(t.Context(), s, "test", strings.NewReader(input), limit.Set{})
+		program, err := (&Parser{Store: s}).ParseText(t.Context(), input)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := mixedText(t, s, program); len(got) != len(want) {
+		if got := mixedText(t, s, program.Term); len(got) != len(want) {
 			t.Errorf("%s is written %s, want as short as %s", input, got, want)
 		}
 	}

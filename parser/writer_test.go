@@ -161,7 +161,7 @@ func TestMarkedAndFlat(t *testing.T) {
 	s, text := p.Store, new(strings.Builder)
 	w := parser.Writer{Store: s, Scope: p.Scope}
 	redex := s.Apply(term.F, s.Intern(term.Symbol{Name: "Kx"}))
-	_ = w.Marked(text, s.Apply(term.S, redex), term.Place{Term: redex, Offset: 1}, "<", ">")
+	_ = w.MarkedIn(text, s.Apply(term.S, redex), parser.Plain, []parser.Mark{{Place: term.Place{Term: redex, Offset: 1}, Before: "<", After: ">"}})
 	_ = w.Head(text, "; a", nil, term.R)
 	_ = w.Flat(text, func(yield func(term.Term, uint64) bool) { yield(term.R, 2) })
 	w.End()

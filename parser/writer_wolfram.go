@@ -60,6 +60,12 @@ func (w *Writer) wolframSymbol(sym term.Symbol, alone bool) (text string, ok boo
 	}
 	if sym.Home == term.User && x.head != "" {
 		sym = meaning // a late name, as it now stands
+		if sym.Home == term.Builtin && isCombinatorLetter(sym.Name) && sym.Name != x.head {
+			if w.fixed == nil {
+				w.fixed = map[string]bool{}
+			}
+			w.fixed[strings.Clone(sym.Name)] = true
+		}
 	}
 	if sym.Home == term.Builtin && isCombinatorLetter(sym.Name) {
 		if lower := strings.ToLower(sym.Name); !alone && x.wolframMeaning(lower) != term.None {

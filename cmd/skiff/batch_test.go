@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -142,6 +143,10 @@ func TestSourceToSource(t *testing.T) {
 	} {
 		want := output(t, file, "eval")
 		for _, args := range [][]string{{"flatten"}, {"flatten", "--runs"}, {"postfix"}, {"postfix", "--compact"}, {"convert", "--to", "tight"}, {"convert", "--to", "wolfram"}} {
+			if slices.Contains(args, "wolfram") && strings.Contains(file, "S = K\nK = I") {
+				expect(t, "a late K, taken over in Wolfram notation", skiff(t, file, args...).exit, 1)
+				continue
+			}
 			rewritten := output(t, file, args...)
 			expect(t, fmt.Sprintf("%v gives\n%s", args, rewritten), output(t, rewritten, "eval"), want)
 			expect(t, "unflattened", output(t, output(t, rewritten, "unflatten"), "eval"), want)
