@@ -70,8 +70,7 @@ func (h *shrinker) prepare(given []term.Term) ([]term.Term, error) {
 			return nil
 		}
 		forms = append(forms, t)
-		_, err := h.try(t)
-		return err
+		return h.try(t)
 	}
 	for _, t := range given {
 		for _, form := range [...]term.Term{t, h.nameNumerals(t)} {
@@ -108,36 +107,10 @@ func (h *shrinker) combinators() (term.Term, error) {
 			return term.None, err
 		}
 	}
-	if code == term.None {
+	if code == term.None || uint64(h.store.CountNodes(code)) > h.mostSymbols() {
 		return term.None, &limit.Error{Kind: limit.Output, Max: h.mostSymbols()}
 	}
 	return code, nil
-}
-
-// search spends the budget: first on the lambdas, and then on the combinators
-// that they give, in big pieces and in small.
-func (h *shrinker) search(budget int, forms []term.Term) error {
-	if h.store.Size(h.best)/maxGain > h.mostSymbols() {
-		return nil
-	}
-	symbols := int(min(h.store.Size(h.best), 500))
-	budget = min(budget, perSizeSquare*symbols*symbols)
-	if h.measure.Basis == "" {
-		return h.searchLambdas(budget, forms)
-	}
-	if err := h.enumerate(budget/6, symbols); err != nil {
-		return err
-	}
-	if err := h.searchLambdas(budget/4, forms); err != nil {
-		return err
-	}
-	budget = int(min(float64(budget/4)*(1+float64(h.store.CountNodes(h.best))/manyNodes), 1<<29))
-	for _, window := range [...]int{400, 32, 400} {
-		if err := h.searchPieces(budget, window); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // nameNumerals puts a numeral's symbol in the place of its lambda.
@@ -192,13 +165,11 @@ func (h *shrinker) abstract(t term.Term, scheme lambda.Scheme, symbols uint64) (
 }
 
 // consider makes t, which is fit to be the result, the best if it is smaller.
-func (h *shrinker) consider(t term.Term) bool {
+func (h *shrinker) consider(t term.Term) {
 	size := h.sizeOf(t)
-	if h.best != term.None && size >= h.size {
-		return false
+	if h.best == term.None || size < h.size {
+		h.best, h.size = t, size
 	}
-	h.best, h.size = t, size
-	return true
 }
 
 // sizeOf measures t. What is too big for that goes by its symbols.
@@ -219,10 +190,11 @@ func (h *shrinker) sizeOf(t term.Term) uint64 {
 // mostSymbols returns the limit on the result.
 func (h *shrinker) mostSymbols() uint64 { return cmp.Or(h.meter.Limits().Output, term.Huge) }
 
-// try considers a lambda term, and reports whether it is the best.
-func (h *shrinker) try(t term.Term) (bool, error) {
+// try considers a lambda term.
+func (h *shrinker) try(t term.Term) error {
 	if h.measure.Basis == "" {
-		return h.consider(t), nil
+		h.consider(t)
+		return nil
 	}
 	symbols := h.mostSymbols()
 	if h.best != term.None {
@@ -230,151 +202,8 @@ func (h *shrinker) try(t term.Term) (bool, error) {
 		symbols = 1000 + min(h.store.Size(h.best), perNode*uint64(h.store.CountNodes(h.best)))
 	}
 	code, err := h.abstract(t, h.measure.scheme(), symbols)
-	return code != term.None && h.consider(code), err
-}
-
-// shareRepeats tries binding the parts that recur in a term without lambdas:
-// first the one that saves most, then the best two, then four, and so on. If
-// the term is a vast tree, it also tries them all.
-func (h *shrinker) shareRepeats(code term.Term) error {
-	const minSize, patience = 12, 3
-	s := h.store
-	parents := make([]uint32, code+1)
-	var repeats []term.Term
-	for t := range s.Nodes(code) {
-		fun, arg := s.Parts(t)
-		for _, part := range [...]term.Term{fun, arg} {
-			parents[part]++
-			if parents[part] == 2 && s.Size(part) >= minSize {
-				repeats = append(repeats, part)
-			}
-		}
-	}
-	saving := func(t term.Term) float64 { return float64(parents[t]-1) * float64(s.Size(t)) }
-	slices.SortStableFunc(repeats, func(a, b term.Term) int { return cmp.Compare(saving(b), saving(a)) })
-	if s.Size(code) > maxUnfolding*uint64(s.CountNodes(code)) {
-		if _, err := h.try(h.spell(bind(s, code, repeats))); err != nil {
-			return err
-		}
-	}
-	for n, failures := 1, 0; n < 2*len(repeats) && failures < patience; n *= 2 {
-		better, err := h.try(h.spell(bind(s, code, repeats[:min(n, len(repeats))])))
-		if err != nil {
-			return err
-		}
-		if !better {
-			failures++
-		}
-	}
-	return nil
-}
-
-// bind returns t with the given parts bound by lambdas around it.
-func bind(s *term.Store, t term.Term, parts []term.Term) term.Term {
-	variables := make(map[term.Term]term.Term, len(parts))
-	for i, part := range parts {
-		variables[part] = lambda.Variable(s, variableName(int32(i)))
-	}
-	var bound [][2]term.Term // each variable and its value, after those that it uses
-	t = term.Fold(s, t, func(t term.Term) term.Term { return t }, func(t, fun, arg term.Term) term.Term {
-		v, ok := variables[t]
-		if !ok {
-			return s.Apply(fun, arg)
-		}
-		bound = append(bound, [2]term.Term{v, s.Apply(fun, arg)})
-		return v
-	})
-	for _, b := range slices.Backward(bound) {
-		t = s.Apply(s.Lambda(b[0], t), b[1])
-	}
-	return t
-}
-
-// enumerate fills the catalogue with the terms of under so many symbols, as far
-// as the budget goes.
-func (h *shrinker) enumerate(budget, symbols int) error {
-	var basis []class
-	for i, letter := range letters() {
-		if h.measure.has(letter) {
-			basis = append(basis, h.scale.leaves[i].weight.class)
-		}
-	}
-	h.scale.catalogue.enumerate(basis, func(size int) bool {
-		return size < symbols && h.scale.spent() < budget && h.meter.Spend(maxForm) == nil
-	})
-	// The catalogue learns the short numerals by seeing them.
-	for n := range uint64(min(symbols, maxForm/2)) {
-		h.annealer.current.set(h.scale.read(h.spell(h.store.Intern(term.Numeral(n))), maxTokens))
-		h.scale.weigh(&h.annealer.current)
-	}
-	return h.meter.Err()
-}
-
-// searchLambdas anneals the most promising of some equal lambda terms.
-func (h *shrinker) searchLambdas(budget int, forms []term.Term) error {
-	var start []token
-	least, first := int32(parser.MaxLength), h.scale.spent()
-	for _, form := range forms {
-		tokens := h.scale.read(form, maxTokens)
-		if tokens == nil {
-			continue
-		}
-		tokens, size, err := h.annealer.descend(tokens, budget/2/len(forms))
-		if err != nil {
-			return err
-		}
-		if size < least {
-			start, least = tokens, size
-		}
-	}
-	if start == nil {
-		return nil
-	}
-	result, err := h.annealer.anneal(start, budget-(h.scale.spent()-first))
-	if err == nil {
-		h.consider(result.t)
+	if code != term.None {
+		h.consider(code)
 	}
 	return err
-}
-
-// searchPieces cuts the best term, which has no lambdas, into pieces of up to
-// twice so many symbols, and anneals each. To a piece, those below it are leaves.
-func (h *shrinker) searchPieces(budget, window int) error {
-	s, sc := h.store, h.scale
-	sc.forgetPieces()
-	type part struct {
-		piece   piece
-		symbols int // outside the pieces below it
-	}
-	var failure error
-	share := float64(budget) / float64(min(s.Size(h.best), 2*uint64(s.CountNodes(h.best))))
-	first, allowed := sc.spent(), 0
-	anneal := func(p part) piece {
-		allowed = min(allowed+int(share*float64(p.symbols)), budget)
-		result, err := h.annealer.anneal(sc.read(p.piece.t, 8*window), allowed-(sc.spent()-first))
-		if err != nil {
-			failure = err
-			return p.piece
-		}
-		return result
-	}
-	whole, err := term.FoldWithin(h.meter, s, h.best, func(t term.Term) part {
-		return part{piece{t, sc.measure.symbolLength(t)}, 1}
-	}, func(_ term.Term, fun, arg part) part {
-		p := part{sc.join(fun.piece, arg.piece), fun.symbols + arg.symbols}
-		if p.symbols > window && failure == nil {
-			p.piece = anneal(p)
-			p.symbols = int(min(s.Size(p.piece.t), uint64(window)))
-			if p.symbols > window/2 {
-				p.symbols = 1
-				sc.opaque(p.piece.t, p.piece.length)
-			}
-		}
-		return p
-	})
-	if err = cmp.Or(err, failure); err != nil {
-		return err
-	}
-	h.consider(anneal(whole).t)
-	return failure
 }
