@@ -177,6 +177,11 @@ func (x *lexicon) cutThrough(word string, meter *limit.Meter) (string, error) {
 	if min(longest, len(word)-1) <= short {
 		return "", nil
 	}
+	return x.longNameIn(word, short, meter)
+}
+
+// longNameIn returns a name of more than short bytes that is a part of word, if any is.
+func (x *lexicon) longNameIn(word string, short int, meter *limit.Meter) (string, error) {
 	for _, names := range [...]iter.Seq[string]{x.scope.Names(), maps.Keys(x.bound), slices.Values([]string{x.head})} {
 		for name := range names {
 			if len(name) <= short || len(name) >= len(word) || !ofPieces(name) {
