@@ -14,7 +14,7 @@ const bigBlock = 1 << 20
 // A block is a zeroed array, free of pointers, that can be given back at once.
 // Left to Go's collector, the heaps that a term has outgrown would stay in the
 // process, past its memory limit.
-type block[T cell | ref | mark | visit] struct {
+type block[T cell | ref | frame | mark | visit] struct {
 	data    []T
 	pages   []byte // the memory of a big block
 	cleanup runtime.Cleanup

@@ -16,7 +16,9 @@ const (
 	opLink               // the graph that this redex became
 	opStuck              // a graph whose head is known to be inert
 	opInert              // a term.Term, as a number
-	opRule               // an index in Machine.table, as a number
+	opRule               // an index in library.table, as a number
+	opAlias              // the same, for a rule that has the shape of a combinator
+	opPred               // the same, for the predecessor function
 	opNumeral            // a cell of two numbers: the high and low halves
 	opMore               // the same, for the rest of a numeral whose step is paid
 	opBig                // an index in counter.numbers: a numeral too big for a cell
@@ -82,9 +84,20 @@ func (a arena) follow(r ref) ref {
 	return r
 }
 
-// A stack is a slice of refs without its bounds checks.
-type stack struct{ first unsafe.Pointer }
+// A frame is a cell on the spine. It has a copy of the cell's argument, which
+// spares each step a load for each argument.
+type frame struct{ cell, arg ref }
 
-func stackOf(refs []ref) stack { return stack{unsafe.Pointer(unsafe.SliceData(refs))} }
+const frameBytes = unsafe.Sizeof(frame{})
 
-func (s stack) at(i int) *ref { return (*ref)(unsafe.Add(s.first, i*4)) }
+// below returns the frame that is n lower in the same spine.
+func (f *frame) below(n int) *frame {
+	return (*frame)(unsafe.Add(unsafe.Pointer(f), -n*int(frameBytes)))
+}
+
+func (f *frame) address() uintptr { return uintptr(unsafe.Pointer(f)) }
+
+// refsOf returns the same memory as frames.
+func refsOf(frames []frame) []ref {
+	return unsafe.Slice((*ref)(unsafe.Pointer(unsafe.SliceData(frames))), 2*len(frames))
+}

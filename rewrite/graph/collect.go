@@ -47,12 +47,23 @@ func (m *Machine) copyLive(c *copier) error {
 			return err
 		}
 	}
+	if c.first > firstCell {
+		m.library.moveRecent(c)
+	}
+	var reached []*rule
 	for scanned := c.first; scanned < c.free; {
 		next := c.scan(scanned)
+		if c.first == firstCell {
+			reached = m.library.moveReached(c, reached)
+		}
 		if err := m.meter.Spend(int(next - scanned)); err != nil {
+			m.library.bySymbol = nil // its rules are half marked, so Start must forget them
 			return err
 		}
 		scanned = next
+	}
+	if c.first == firstCell {
+		m.library.unlinkDead(c, reached)
 	}
 	m.counter.forward(c)
 	if err := m.moveMarks(c); err != nil {
@@ -63,16 +74,11 @@ func (m *Machine) copyLive(c *copier) error {
 
 // roots yields the refs that keep cells alive.
 func (m *Machine) roots(yield func([]ref) bool) {
-	if !yield(m.operands) || !yield(m.spine.data[:m.depth]) {
+	if !yield(m.operands) || !yield(refsOf(m.spine.data[:m.depth])) {
 		return
 	}
 	for _, list := range m.lists {
 		if !yield(list.graphs) {
-			return
-		}
-	}
-	for _, r := range m.library.linked {
-		if !yield(r.self[:]) || !yield(r.constants()) {
 			return
 		}
 	}
@@ -101,8 +107,9 @@ func (m *Machine) moveMarks(c *copier) error {
 // A copier copies cells from one space to another, to the same range of refs.
 type copier struct {
 	from, to arena
-	first    ref // cells below this stay as they are
-	free     ref // the first unused cell of the other space
+	first    ref      // cells below this stay as they are
+	free     ref      // the first unused cell of the other space
+	rules    []uint32 // those whose boxes it has copied
 }
 
 // moves reports whether r is a cell that is being collected. No number is.
@@ -123,6 +130,8 @@ func (c *copier) copy(r ref) ref {
 		return original.arg
 	case opLink:
 		return c.skipLinks(r)
+	case opRule, opPred:
+		c.rules = append(c.rules, original.arg.number())
 	}
 	r = c.free
 	c.free++

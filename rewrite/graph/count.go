@@ -126,11 +126,11 @@ func (m *Machine) advance() (finished bool, err error) {
 	depth := m.depth
 	m.pauseAt, m.depth = 0, 0
 	c.earn(int64(m.meter.Steps - before))
-	if err == ErrPaused && m.meter.Steps == until {
+	if err == ErrPaused && m.meter.Steps >= until {
 		c.credit -= stopCost + int64(depth)*stopCost/8
 		return false, nil
 	}
-	counts := m.next == opMark || m.next == opInert && depth == 2 && m.isCounted(m.spine.data[1])
+	counts := m.next == opMark || m.next == opInert && depth == 2 && m.isCounted(m.spine.data[1].cell)
 	return !counts, err
 }
 
@@ -291,8 +291,8 @@ func (m *Machine) unfoldBig() error {
 	}
 	n := m.counter.numbers[m.at(m.next).arg.number()].value
 	rest := m.numeralOf(amountOf(new(big.Int).Sub(n, big.NewInt(1))))
-	redex := m.spine.data[m.depth-2]
-	f, x := m.at(m.spine.data[m.depth-1]).arg, m.at(redex).arg
+	redex := m.spine.data[m.depth-2].cell
+	f, x := m.spine.data[m.depth-1].arg, m.at(redex).arg
 	*m.at(redex) = cell{f, m.alloc(m.alloc(rest, f), x)}
 	m.next = redex
 	m.depth -= 2

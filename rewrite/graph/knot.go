@@ -24,7 +24,7 @@ func (m *Machine) newKnot() *knot {
 	s := m.store
 	k := &knot{store: s, names: map[ref]term.Term{}, fix: s.Y(), cuts: map[ref]int{}}
 	for _, r := range m.library.linked {
-		value := m.resolve(r.self[0])
+		value := m.resolve(r.self)
 		if !m.at(value).isBox() && m.heap.marks.data[value] != normal && k.names[value] == term.None {
 			k.names[value] = s.Intern(r.symbol)
 		}

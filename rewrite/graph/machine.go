@@ -54,10 +54,12 @@ type Machine struct {
 	waste   int   // the work of the collections since then, in cells copied
 	nursery int   // the least size of a heap that has been collected
 
-	spine block[ref] // the cells that are being reduced, outermost first
-	depth int        // of the spine
-	base  int        // where the spine of the graph in hand starts
-	next  ref        // the graph to unwind, below the top of the spine
+	spine  block[frame] // the cells that are being reduced, outermost first
+	depth  int          // of the spine
+	base   int          // where the spine of the graph in hand starts
+	bases  []int        // those of the graphs that wait for an operand
+	bounds bounds
+	next   ref // the graph to unwind, below the top of the spine
 
 	yieldAt uint64 // the step at which to poll the meter and call Yield
 	pauseAt uint64 // if not 0, the step at which to stop with ErrPaused
@@ -85,7 +87,7 @@ func (m *Machine) Start(s *term.Store, meter *limit.Meter) {
 // Release drops every graph, and gives back the memory that a big term took.
 func (m *Machine) Release() {
 	m.fault, m.next, m.depth = nil, 0, 0
-	m.operands, m.lists = m.operands[:0], nil
+	m.operands, m.lists, m.bases = m.operands[:0], nil, nil
 	if bytesOf(m.operands) > bigBlock {
 		m.operands = nil
 	}
@@ -108,7 +110,7 @@ func (m *Machine) Bytes() int64 {
 	for _, list := range m.lists {
 		bytes += bytesOf(list.graphs)
 	}
-	return bytes + bytesOf(m.operands) + m.loaded.bytes() + m.visits.bytes()
+	return bytes + bytesOf(m.operands) + bytesOf(m.bases) + m.loaded.bytes() + m.visits.bytes()
 }
 
 // Depth returns the number of graphs on the stack.

@@ -121,8 +121,8 @@ func TestEveryShapeIsNative(t *testing.T) {
 		found[opcodeFor(sym, rule)] = true
 	}
 	for op := opS; op < firstCell; op++ {
-		if params, _, _ := strings.Cut(shapes[op], "="); !found[op] || needs[op].cells != len(params) {
-			t.Errorf("%s: matched %v, and takes %d arguments", shapes[op], found[op], needs[op].cells)
+		if params, _, _ := strings.Cut(shapes[op], "="); !found[op] || int(needs[op].frames) != len(params) {
+			t.Errorf("%s: matched %v, and takes %d arguments", shapes[op], found[op], needs[op].frames)
 		}
 	}
 }

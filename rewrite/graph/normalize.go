@@ -18,7 +18,7 @@ func (m *Machine) Normalize() error {
 	// The spines stay on the stack, where each cell waits for its argument.
 	err := m.descend(*m.top())
 	for err == nil && m.depth > 0 {
-		heap, r := arenaOf(m.heap.cells.data), m.spine.data[m.depth-1]
+		heap, r := arenaOf(m.heap.cells.data), m.spine.data[m.depth-1].cell
 		x := heap.follow(heap.at(r).arg)
 		if x.isCell() && m.heap.marks.data[x] != normal {
 			err = m.descend(x)
@@ -41,15 +41,16 @@ func (m *Machine) descend(r ref) error {
 		return err
 	}
 	switch m.next {
-	case opInert, opRule, opNumeral, opMore, opBig:
-		m.heap.mark(m.spine.data[m.depth-1], normal)
+	case opInert, opRule, opAlias, opPred, opNumeral, opMore, opBig:
+		m.heap.mark(m.spine.data[m.depth-1].cell, normal)
 	}
 	if (m.next == opInert || m.next == opStuck) && m.depth-m.base > stride {
 		if err := m.fence(); err != nil {
 			return err
 		}
 	}
-	for i, r := range m.spine.data[m.base:m.depth] {
+	for i, f := range m.spine.data[m.base:m.depth] {
+		r := f.cell
 		switch m.heap.marks.data[r] {
 		case open:
 			return ErrCyclic
@@ -71,7 +72,7 @@ func (m *Machine) fence() error {
 		return err
 	}
 	for i := m.depth - 1 - stride; i >= m.base; i -= stride {
-		c := m.at(m.spine.data[i])
+		c := m.at(m.spine.data[i].cell)
 		c.fun = m.alloc(opStuck, c.fun)
 	}
 	return nil

@@ -1,98 +1,50 @@
 package graph
 
 import (
-	"slices"
 	"strings"
 
+	"skiff/rewrite/lambda/optimize"
 	"skiff/term"
 )
 
-// shapes gives the rule that each combinator's case in Machine.spin carries out.
-// The parameters are a, b, c and d, and @ is the combinator itself.
-var shapes = [firstCell]string{
-	opS:  "abc=ac(bc)",
-	opK:  "ab=a",
-	opI:  "a=a",
-	opB:  "abc=a(bc)",
-	opC:  "abc=acb",
-	opW:  "ab=abb",
-	opR:  "abc=b(ac)",
-	opF:  "abcd=ac(bd)",
-	opT:  "ab=ba",
-	opM:  "a=aa",
-	opV:  "abc=cab",
-	opY:  "a=a(@a)",
-	opKI: "ab=b",
-	opS1: "abcd=a(bd)(cd)",
-	opB1: "abcd=a(b(cd))",
-	opC1: "abcd=a(bd)c",
-}
-
-// opcodeFor returns the combinator that has the shape of sym's rule, or 0.
-func opcodeFor(sym term.Symbol, r term.Rule) ref {
-	const params, maxApps = "abcd", 4
-	if r.Arity > len(params) || len(r.Body.Apps) > maxApps {
-		return 0
-	}
-	var text []string
-	for i, s := range r.Body.Symbols {
-		switch {
-		case i < r.Arity:
-			text = append(text, params[i:i+1])
-		case s == sym:
-			text = append(text, "@")
-		default:
-			return 0
-		}
-	}
-	for _, app := range r.Body.Apps {
-		arg := text[app[1]]
-		if len(arg) > 1 {
-			arg = "(" + arg + ")"
-		}
-		text = append(text, text[app[0]]+arg)
-	}
-	return ref(max(0, slices.Index(shapes[:], params[:r.Arity]+"="+text[r.Body.Root])))
-}
-
 // A rule is a term.Rule made ready for the machine.
 type rule struct {
-	term.Rule
+	source term.Rule
 	symbol term.Symbol
-	index  uint32  // in library.table
+	index  uint32  // in library.table and library.templates
 	op     ref     // the combinator of the same shape, or 0
+	bare   bool    // whether that opcode stands for it, with no box
 	uses   []*rule // for each symbol of the body past the parameters; nil if it has no rule
+	code   []application
+	places []ref // in code, of each application of the body
 
-	// These hold since Start.
-	self   [1]ref // the symbol's one box, or 0; a definition's box becomes its value
-	slots  []ref  // the graph for each node of the body
-	filled bool   // whether the slots of the symbols are
-}
-
-// constants returns the slots that are the same at each use of r.
-func (r *rule) constants() []ref {
-	if !r.filled {
-		return nil
-	}
-	return r.slots[r.Arity:len(r.Body.Symbols)]
+	// These hold since Start, for as long as the graph can reach the rule.
+	self      ref   // the symbol's one box, or 0; a definition's box becomes its value
+	constants []ref // the graph for each of uses, while the rule is ready
+	reached   bool  // whether the collector has come to it; false between collections
 }
 
 // A library holds the rules that have been met under one version of the table.
 type library struct {
-	rules    term.Rules
-	version  uint64
-	bySymbol map[term.Symbol]*rule
-	table    []*rule
-	letters  [term.X + 1]*rule // for the predefined terms
-	owners   [firstCell]*rule  // the rule that a bare opcode stands for
-	linked   []*rule           // those that have a box
+	rules     term.Rules
+	version   uint64
+	bySymbol  map[term.Symbol]*rule
+	table     []*rule
+	templates []template
+	letters   [term.X + 1]*rule // for the predefined terms
+	owners    [firstCell]*rule  // the rule that a bare opcode reads as
+
+	linked []*rule // those that have a box
+	recent []*rule // those that may hold young cells; one may be here twice
 }
 
+// reset unlinks every rule, and forgets them all if the table has changed.
 func (l *library) reset() {
 	for _, r := range l.linked {
-		r.self[0], r.filled = 0, false
+		r.self = 0
+		l.unready(r)
 	}
-	l.linked = l.linked[:0]
+	l.linked, l.recent = l.linked[:0], l.recent[:0]
 	if version := l.rules.Version(); l.bySymbol == nil || version != l.version {
 		*l = library{rules: l.rules, version: version, bySymbol: map[term.Symbol]*rule{}}
 	}
@@ -107,34 +59,56 @@ func (l *library) find(sym term.Symbol) *rule {
 	if !ok {
 		return nil
 	}
-	sym = term.Symbol{Name: strings.Clone(sym.Name), Home: term.Home(strings.Clone(string(sym.Home)))}
-	r := &rule{Rule: found, symbol: sym, index: uint32(len(l.table)), op: opcodeFor(sym, found)}
-	l.bySymbol[sym], l.table = r, append(l.table, r)
+	nameless := sym.Home == optimize.Home // no one minds what name such a rule is read by
+	if !nameless {
+		sym = term.Symbol{Name: strings.Clone(sym.Name), Home: term.Home(strings.Clone(string(sym.Home)))}
+	}
+	r := &rule{source: found, symbol: sym, index: uint32(len(l.table)), op: opcodeFor(sym, found)}
+	l.bySymbol[sym] = r
+	l.table = append(l.table, r)
+	l.templates = append(l.templates, template{arity: int32(found.Arity), cells: notReady, op: r.op})
+	if r.op == 0 {
+		return r
+	}
 	// The opcodes up to F are kept for the built-ins, which are used most.
-	if r.op != 0 && l.owners[r.op] == nil && (r.op > opF || sym.Home == term.Builtin) {
+	if l.owners[r.op] == nil && (r.op > opF || sym.Home == term.Builtin || nameless) {
 		l.owners[r.op] = r
 	}
+	r.bare = l.owners[r.op] == r || nameless
 	return r
+}
+
+// usesOf returns r.uses, which it works out when they are first needed.
+func (l *library) usesOf(r *rule) []*rule {
+	if r.uses != nil {
+		return r.uses
+	}
+	symbols := r.source.Body.Symbols[r.source.Arity:]
+	r.uses = make([]*rule, len(symbols))
+	for i, sym := range symbols {
+		if _, ok := sym.Numeral(); !ok {
+			r.uses[i] = l.find(sym)
+		}
+	}
+	return r.uses
 }
 
 // load returns the graph for the symbol t. It takes up to two cells.
 func (m *Machine) load(t term.Term) ref {
-	if t <= term.X && m.library.letters[t] != nil {
-		return m.graphOf(m.library.letters[t])
+	l := &m.library
+	if t <= term.X && l.letters[t] != nil {
+		return m.graphOf(l.letters[t])
 	}
 	sym := m.store.Symbol(t)
 	if n, ok := sym.Numeral(); ok {
 		return m.numeral(n)
 	}
-	if sym.Home == native {
-		return ref(sym.Name[0])
-	}
-	r := m.library.find(sym)
+	r := l.find(sym)
 	if r == nil {
 		return m.alloc(opInert, number(uint32(t)))
 	}
 	if t <= term.X {
-		m.library.letters[t] = r
+		l.letters[t] = r
 	}
 	return m.graphOf(r)
 }
@@ -145,13 +119,26 @@ func (m *Machine) numeral(n uint64) ref {
 }
 
 func (m *Machine) graphOf(r *rule) ref {
-	if m.library.owners[r.op] == r {
+	if r.bare {
 		return r.op
 	}
-	if r.self[0] == 0 {
-		r.self[0], m.library.linked = m.alloc(opRule, number(r.index)), append(m.library.linked, r)
+	if r.self == 0 {
+		l := &m.library
+		r.self = m.alloc(r.tag(), number(r.index))
+		l.linked, l.recent = append(l.linked, r), append(l.recent, r)
 	}
-	return r.self[0]
+	return r.self
+}
+
+// tag returns the opcode of r's box.
+func (r *rule) tag() ref {
+	switch {
+	case r.op != 0:
+		return opAlias
+	case r.symbol == optimize.Pred():
+		return opPred
+	}
+	return opRule
 }
 
 // name returns the symbol that an opcode or a box stands for.
@@ -159,7 +146,7 @@ func (m *Machine) name(r ref) term.Term {
 	switch c := m.at(r); c.fun {
 	case opInert:
 		return term.Term(c.arg.number())
-	case opRule:
+	case opRule, opAlias, opPred:
 		return m.store.Intern(m.library.table[c.arg.number()].symbol)
 	case opNumeral, opMore:
 		return m.store.Intern(term.Numeral(m.at(c.arg).whole()))
@@ -171,33 +158,3 @@ func (m *Machine) name(r ref) term.Term {
 	}
 	return term.I // Count makes that opcode, whether the term has it or not
 }
-
-// prepare makes room to use r, and loads the symbols of its body. That waits
-// for its first use, so that a term pays only for the rules that it fires.
-func (m *Machine) prepare(r *rule) error {
-	symbols := r.Body.Symbols[r.Arity:]
-	if err := m.reserve(2*len(symbols) + len(r.Body.Apps) + maxAlloc); err != nil || r.filled {
-		return err
-	}
-	if r.slots == nil {
-		r.slots = make([]ref, len(r.Body.Symbols)+len(r.Body.Apps))
-		r.uses = make([]*rule, len(symbols))
-		for i, sym := range symbols {
-			if _, ok := sym.Numeral(); !ok {
-				r.uses[i] = m.library.find(sym)
-			}
-		}
-	}
-	r.filled = true
-	for i, used := range r.uses {
-		if used != nil {
-			r.slots[r.Arity+i] = m.graphOf(used)
-		} else {
-			r.slots[r.Arity+i] = m.load(m.store.Intern(symbols[i]))
-		}
-	}
-	return nil
-}
-
-// native is the home of the symbols that stand for opcodes, whatever the rules.
-const native term.Home = "\x00"

@@ -1,0 +1,285 @@
+package graph
+
+const (
+	unroll   = 16         // how much of a numeral unfolds at a time
+	maxAlloc = unroll + 4 // the most cells that a step takes, templates aside
+)
+
+// needs gives the frames of spine that each opcode takes, its own box included,
+// and the steps that it counts for.
+var needs = [firstCell]struct{ frames, steps uint8 }{
+	opLink: {1, 0}, opStuck: {1, 0}, opInert: {1, 0}, opAlias: {1, 0}, opPred: {3, 0}, opInput: {1, 0},
+	opNumeral: {3, 1}, opMore: {3, 0}, opBig: {3, 0}, opMark: {2, 0}, opTally: {1, 1},
+	opI: {1, 1}, opM: {1, 1}, opY: {1, 1},
+	opK: {2, 1}, opW: {2, 1}, opT: {2, 1}, opKI: {2, 1},
+	opS: {3, 1}, opB: {3, 1}, opC: {3, 1}, opR: {3, 1}, opV: {3, 1},
+	opF: {4, 1}, opS1: {4, 1}, opB1: {4, 1}, opC1: {4, 1},
+}
+
+// bounds are the values that spin compares its registers with.
+type bounds struct {
+	floor, ceiling uintptr // the addresses of the spine's base and end
+	full           ref     // past this cell, a step may have no room
+	cells          int     // in the heap
+}
+
+// spin is the machine's one loop. It takes up to fuel steps, and returns what
+// is left. Its state is in locals and it makes no calls, so that all of that
+// stays in registers: the closures are inlined.
+func (m *Machine) spin(fuel int) (why stop, left int) {
+	heap, next, free := arenaOf(m.heap.cells.data), m.next, m.free
+	end := &m.spine.data[m.depth] // the frame above the top
+	m.bounds = bounds{
+		floor:   m.spine.data[m.base].address(),
+		ceiling: m.spine.data[len(m.spine.data)-1].address(),
+		full:    ref(min(int64(m.heap.size()-maxAlloc), int64(free)+stepChunk)), // stop now and then, even if no step is taken
+		cells:   m.heap.size(),
+	}
+
+	// arg returns the i-th argument of the head, from 1.
+	arg := func(i int) ref { return end.below(i).arg }
+	holds := func(frames int) bool { return end.address()-m.bounds.floor >= uintptr(frames)*frameBytes }
+	app := func(f, x ref) ref {
+		*heap.at(free) = cell{f, x}
+		free++
+		return free - 1
+	}
+	// become overwrites the redex of n arguments with f x, and goes on at f.
+	become := func(n int, f, x ref) {
+		end = end.below(n - 1)
+		redex := end.below(1)
+		*heap.at(redex.cell), redex.arg = cell{f, x}, x
+		next = f
+	}
+	// become2 does the same with f x y.
+	become2 := func(n int, f, x, y ref) {
+		end = end.below(n - 2)
+		*end.below(1) = frame{app(f, x), x}
+		redex := end.below(2)
+		*heap.at(redex.cell), redex.arg = cell{free - 1, y}, y
+		next = f
+	}
+
+loop:
+	for {
+		// Unwind the spine, down to an opcode.
+		for next >= firstCell {
+			if end.address() == m.bounds.ceiling {
+				why = needSpine
+				break loop
+			}
+			c := heap.at(next)
+			*end = frame{next, c.arg}
+			end = end.below(-1)
+			next = c.fun
+		}
+
+		// A case that makes a new application continues. One whose result is
+		// a graph that exists pops the redex, and leaves that graph in next.
+		if next == opRule {
+			box := end.below(1)
+			t := m.library.templateAt(box.arg)
+			if !holds(int(t.arity) + 1) {
+				break
+			}
+			if int(t.cells) > m.bounds.cells-int(free) {
+				why = needRule
+				break
+			}
+			if fuel == 0 {
+				why = needFuel
+				break
+			}
+			fuel--
+			var redex *frame
+			switch {
+			case t.arity == 2:
+				redex = box.below(2)
+			case t.arity == 3:
+				redex = box.below(3)
+			case t.arity == 1:
+				redex = box.below(1)
+			case t.arity == 4:
+				redex = box.below(4)
+			default:
+				redex = box.below(int(t.arity))
+			}
+			target := redex.cell
+			*box = frame{free, 0}
+			switch t.head.offset {
+			case 4:
+				next = t.head.plus
+			case -4:
+				next = box.below(1).arg
+			case -12:
+				next = box.below(2).arg
+			case -20:
+				next = box.below(3).arg
+			default:
+				next = t.head.value(box)
+			}
+			if t.cells == selects {
+				end, redex.cell = redex, target
+				goto link
+			}
+			root := cell{t.root.fun.value(box), t.root.arg.value(box)}
+			*heap.at(target) = root
+			end = redex.below(-1)
+			if t.cells == 0 {
+				*redex = frame{target, root.arg}
+				continue
+			}
+			for a := t.inner; ; a = a.following() {
+				app(a.fun.value(box), a.arg.value(box))
+				if a == t.last {
+					break
+				}
+			}
+			made := box.cell
+			*redex = frame{target, root.arg}
+			for n := t.pushes; n > 0; n-- {
+				*end = frame{made, heap.at(made).arg}
+				end = end.below(-1)
+				made++
+			}
+			continue
+		}
+
+		if !holds(int(needs[next].frames)) {
+			break
+		}
+		if free > m.bounds.full {
+			why = needHeap
+			break
+		}
+		fuel -= int(needs[next].steps)
+		if fuel < 0 {
+			why, fuel = needFuel, 0
+			break
+		}
+		switch next {
+		case opS:
+			f, g, x := arg(1), arg(2), arg(3)
+			// If f is K p or I, the step that must come next is taken too.
+			switch p := heap.at(f); {
+			case p.fun == opK && fuel > 0:
+				fuel--
+				become(3, p.arg, app(g, x))
+			case f == opI && fuel > 0:
+				fuel--
+				become(3, x, app(g, x))
+			default:
+				become2(3, f, x, app(g, x))
+			}
+			continue
+		case opB:
+			become(3, arg(1), app(arg(2), arg(3)))
+			continue
+		case opC:
+			become2(3, arg(1), arg(3), arg(2))
+			continue
+		case opW:
+			become2(2, arg(1), arg(2), arg(2))
+			continue
+		case opR:
+			become(3, arg(2), app(arg(1), arg(3)))
+			continue
+		case opF:
+			become2(4, arg(1), arg(3), app(arg(2), arg(4)))
+			continue
+		case opT:
+			become(2, arg(2), arg(1))
+			continue
+		case opM:
+			become(1, arg(1), arg(1))
+			continue
+		case opV:
+			become2(3, arg(3), arg(1), arg(2))
+			continue
+		case opY:
+			become(1, arg(1), end.below(1).cell)
+			continue
+		case opS1:
+			become2(4, arg(1), app(arg(2), arg(4)), app(arg(3), arg(4)))
+			continue
+		case opB1:
+			become(4, arg(1), app(arg(2), app(arg(3), arg(4))))
+			continue
+		case opC1:
+			become2(4, arg(1), app(arg(2), arg(4)), arg(3))
+			continue
+		case opK:
+			next, end = arg(1), end.below(2)
+		case opKI:
+			next, end = arg(2), end.below(2)
+		case opI:
+			next, end = arg(1), end.below(1)
+		case opLink:
+			next, end = heap.follow(end.below(1).cell), end.below(1)
+			if holds(1) {
+				heap.at(end.below(1).cell).fun = next
+			}
+			continue
+
+		case opNumeral, opMore: // a box is its own first argument
+			n, f, x := heap.at(arg(1)).whole(), arg(2), arg(3)
+			if n == 0 {
+				next, end = x, end.below(3)
+				break
+			}
+			if n > unroll {
+				rest := halves(n - unroll)
+				n, x = unroll, app(app(app(opMore, app(rest.fun, rest.arg)), f), x)
+			}
+			for ; n > 1; n-- {
+				x = app(f, x)
+			}
+			become(3, f, x)
+			continue
+
+		case opAlias: // the combinator's case takes the step
+			t := m.library.templateAt(arg(1))
+			if !holds(int(t.arity) + 1) {
+				break loop
+			}
+			next, end = t.op, end.below(1)
+			continue
+
+		case opTally:
+			if holds(2) {
+				break loop
+			}
+			m.tally++
+			next, end = arg(1), end.below(1)
+			continue
+		case opMark: // it has an argument, so it is of no more use to Count
+			heap.at(end.below(1).cell).fun, next = opI, opI
+			continue
+		case opPred:
+			why = needOperand
+			break loop
+		case opBig:
+			why = needBig
+			break loop
+		case opInput:
+			why = needInput
+			break loop
+		default:
+			break loop
+		}
+
+	link:
+		// Link the redex to its result. If that is the redex itself, nothing
+		// will ever come of it; so links form no cycle.
+		redex := end.cell
+		next = heap.follow(next)
+		if next == redex {
+			why = blackHole
+			break
+		}
+		*heap.at(redex) = cell{opLink, next}
+	}
+	m.next, m.free = next, free
+	m.depth = m.base + int((end.address()-m.bounds.floor)/frameBytes)
+	return why, fuel
+}
