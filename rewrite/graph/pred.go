@@ -2,8 +2,9 @@ package graph
 
 // Kleene's predecessor takes time in its numeral, so a subtraction by it takes
 // quadratic time. The optimizer marks it, and the machine reduces its operand
-// first, which the rule would do next in any case. If that is a built-in
-// numeral, as each byte of input is, it subtracts one.
+// first. That is safe because an optimized term is only ever reduced on the way
+// to being applied. If the operand is a built-in numeral, as each byte of input
+// is, the machine subtracts one.
 
 // startOperand begins to reduce n, above the frame of the cell pred n.
 func (m *Machine) startOperand() error {

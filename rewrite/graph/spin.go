@@ -8,7 +8,7 @@ const (
 // needs gives the frames of spine that each opcode takes, its own box included,
 // and the steps that it counts for.
 var needs = [firstCell]struct{ frames, steps uint8 }{
-	opLink: {1, 0}, opStuck: {1, 0}, opInert: {1, 0}, opAlias: {1, 0}, opPred: {3, 0}, opInput: {1, 0},
+	opLink: {1, 0}, opStuck: {1, 0}, opInert: {1, 0}, opAlias: {1, 0}, opPred: {2, 0}, opInput: {1, 0},
 	opNumeral: {3, 1}, opMore: {3, 0}, opBig: {3, 0}, opMark: {2, 0}, opTally: {1, 1},
 	opI: {1, 1}, opM: {1, 1}, opY: {1, 1},
 	opK: {2, 1}, opW: {2, 1}, opT: {2, 1}, opKI: {2, 1},
