@@ -47,6 +47,18 @@ const (
 	opB1
 	opC1
 
+	// With those above, these are all the ways to combine three arguments, which
+	// are an optimized program's commonest rules.
+	opBT
+	opRobin
+	opFinch
+	opQ1
+	opQ2
+	opQ3
+	opQ4
+	opScott // the successor of Scott numerals
+	opTwo
+
 	firstCell
 )
 

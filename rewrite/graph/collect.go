@@ -6,6 +6,34 @@ import (
 	"skiff/term/limit"
 )
 
+const (
+	scansPerCopy = 32 // cells that are scanned in the time that one is copied
+	backOff      = 16 // whole collections after one of the young that saved nothing
+)
+
+// collectsYoung reports whether the next collection should leave the old cells
+// alone. That is cheaper, until it has cost as much as copying them would.
+func (m *Machine) collectsYoung() bool {
+	old := int(m.young - firstCell)
+	return m.wholeOnly == 0 && m.waste < old && old > m.heap.size()/64
+}
+
+func (m *Machine) collectYoung() error {
+	err := m.collect(m.young)
+	old, kept := int(m.young-firstCell), int(m.free-m.young)
+	m.waste += kept + old/scansPerCopy
+	if kept > old { // most likely a dead old cell holds on to a stream
+		m.wholeOnly = backOff
+	}
+	return err
+}
+
+func (m *Machine) collectAll() error {
+	err := m.collect(firstCell)
+	m.young, m.waste, m.wholeOnly = m.free, 0, max(0, m.wholeOnly-1)
+	return err
+}
+
 // collect drops the dead cells from first on, by Cheney's method: it copies the
 // live ones to the spare space, and then back to where they start. The cells
 // below first count as live. To scan them all costs less than it would for the
@@ -24,14 +52,9 @@ func (m *Machine) collect(first ref) error {
 		return m.fault
 	}
 	m.free = c.free
-	if first == firstCell {
-		m.young, m.waste = m.free, 0
-	}
 	m.pruneCounter()
 	return m.meter.Poll()
 }
-
-func (m *Machine) collectAll() error { return m.collect(firstCell) }
 
 // copyLive does the work of collect. After an error the heap is unusable.
 func (m *Machine) copyLive(c *copier) error {
@@ -117,43 +140,30 @@ func (c *copier) moves(r ref) bool { return int32(r) >= int32(c.first) }
 
 // move copies r's own cell, unless it has been, and returns the copy.
 func (c *copier) move(r ref) ref {
-	if !c.moves(r) {
-		return r
+	for c.moves(r) {
+		original := c.from.at(r)
+		switch original.fun {
+		case opMoved:
+			return original.arg
+		case opLink:
+			r = c.skipLink(original)
+			continue
+		}
+		r = c.free
+		c.free++
+		*c.to.at(r), *original = *original, cell{opMoved, r}
+		break
 	}
-	return c.copy(r)
-}
-
-func (c *copier) copy(r ref) ref {
-	original := c.from.at(r)
-	switch original.fun {
-	case opMoved:
-		return original.arg
-	case opLink:
-		return c.skipLinks(r)
-	case opRule, opPred:
-		c.rules = append(c.rules, original.arg.number())
-	}
-	r = c.free
-	c.free++
-	*c.to.at(r) = *original
-	*original = cell{opMoved, r}
 	return r
 }
 
-// skipLinks moves the graph at the end of a chain of links, and marks each link
-// as having moved there.
-func (c *copier) skipLinks(r ref) ref {
-	end := r
-	for c.moves(end) && c.from.at(end).fun == opLink {
-		end = c.from.at(end).arg
+// skipLink returns where a link leads, and halves the way for the next to come.
+// It stops at an old cell, whose parts may have been moved already.
+func (c *copier) skipLink(link *cell) ref {
+	if c.moves(link.arg) && c.from.at(link.arg).fun == opLink {
+		link.arg = c.from.at(link.arg).arg
 	}
-	moved := c.move(end)
-	for r != end {
-		link := c.from.at(r)
-		r = link.arg
-		*link = cell{opMoved, moved}
-	}
-	return moved
+	return link.arg
 }
 
 // survivor returns where r's graph is now that the live cells have been copied,
@@ -165,7 +175,7 @@ func (c *copier) survivor(r ref) ref {
 		case opMoved:
 			return original.arg
 		case opLink:
-			r = original.arg
+			r = c.skipLink(original)
 		default:
 			return gone
 		}
@@ -197,8 +207,15 @@ func (c *copier) moveParts(old []cell) {
 func (c *copier) scan(r ref) ref {
 	for end := r + workChunk; r < c.free && r < end; r++ {
 		copied := c.to.at(r)
-		copied.fun = c.move(copied.fun)
-		copied.arg = c.move(copied.arg)
+		if copied.fun == opRule || copied.fun == opPred {
+			c.rules = append(c.rules, copied.arg.number())
+		}
+		if c.moves(copied.fun) {
+			copied.fun = c.move(copied.fun)
+		}
+		if c.moves(copied.arg) {
+			copied.arg = c.move(copied.arg)
+		}
 	}
 	return r
 }

@@ -51,7 +51,7 @@ func (m *Machine) resetHeap() {
 		m.spare.release()
 	}
 	m.heap.unmark(0)
-	m.young, m.free, m.waste = firstCell, firstCell, 0
+	m.young, m.free, m.waste, m.wholeOnly = firstCell, firstCell, 0, 0
 }
 
 func (m *Machine) at(r ref) *cell   { return &m.heap.cells.data[r] }
@@ -78,16 +78,9 @@ func (m *Machine) makeRoom(n int) error {
 	if m.heap.size() == 0 {
 		return m.resize(0, int64(firstCell)+int64(n), int64(m.nursery/16))
 	}
-	// To collect the young cells alone is cheaper, until it has wasted as much
-	// work as copying the old ones would take.
-	old := int(m.young - firstCell)
-	if m.waste < old {
-		if err := m.collect(m.young); err != nil {
+	if m.collectsYoung() {
+		if err := m.collectYoung(); err != nil || m.room() >= n+m.heap.size()/4 {
 			return err
-		}
-		m.waste += int(m.free-m.young) + old/scansPerCopy
-		if m.room() >= n+m.heap.size()/4 {
-			return nil
 		}
 	}
 	if err := m.collectAll(); err != nil {
@@ -102,12 +95,9 @@ func (m *Machine) makeRoom(n int) error {
 	if 2*want <= 3*int64(m.heap.size()) && m.room() >= n {
 		return nil
 	}
-	m.waste = int(m.free) // a graph that is growing has few dead cells among the young
+	m.wholeOnly = max(m.wholeOnly, 1) // a graph that is growing has few dead cells among the young
 	return m.resize(int(m.free), live+more+live/8, want)
 }
-
-// scansPerCopy is how many cells the collector scans in the time that it copies one.
-const scansPerCopy = 32
 
 // resize gives the heap as many of the cells that it wants as the limit allows,
 // and fails if it cannot have those that it needs.

@@ -73,6 +73,9 @@ func TestRun(t *testing.T) {
 		{program: "K (K eof)", input: "unread"},
 		{program: "K (K (7 succ eof))", exit: 7},
 		{program: "K (K 300)", exit: 44},
+		{program: "K (K (1000 pred 1300))", exit: 44},
+		{program: "K (cons (9 pred 5) (cons (pred (succ 65)) (K eof)))", want: "\x00A"},
+		{program: "K (K (Y pred))", err: ErrBlackHole.Error()},
 		{program: "K (cons (factorial 5) (K eof))", want: "x"},
 		{program: "5 (B (C I no)) I", input: "ab"}, // past the end there is only more end
 		{program: "K (cons 65 (cons K I))", want: "A", err: "item 2 of the program's output is not a Church numeral"},

@@ -47,12 +47,13 @@ type Machine struct {
 	counter  counter
 	fault    error // what left the graphs unusable
 
-	heap    space
-	spare   space // where the collector puts its copies
-	young   ref   // the first cell made since all were last collected
-	free    ref   // the first unused cell
-	waste   int   // the work of the collections since then, in cells copied
-	nursery int   // the least size of a heap that has been collected
+	heap      space
+	spare     space // where the collector puts its copies
+	young     ref   // the first cell made since all were last collected
+	free      ref   // the first unused cell
+	waste     int   // the work of the collections since then, in cells copied
+	wholeOnly int   // so many of the next collections take in all the cells
+	nursery   int   // the least size of a heap that has been collected
 
 	spine  block[frame] // the cells that are being reduced, outermost first
 	depth  int          // of the spine

@@ -76,6 +76,8 @@ func TestEverySmallTerm(t *testing.T) {
 // birds has a rule of each native shape but Y's, some twice, and every kind of template.
 const birds = `T x y = y x; thrush x y = y x; M x = x x; V a b f = f a b; false x y = y; true x y = x; id x = x
 	S' k f g x = k (f x) (g x); B* k f g x = k (f (g x)); C' k f g x = k (f x) g; starling x y z = x z (y z)
+	bt x y z = y x z; robin x y z = y z x; finch x y z = z y x; next x y z = z x
+	q1 x y z = x (z y); q2 x y z = y (z x); q3 x y z = z (x y); q4 x y z = z (y x); long f x = x f (f x x) x (f x)
 	third x y z = z; const x = K; twice f x = f (f x); both f x = f (x a) (x a); wide a b c d e = e (d c) (b a) 2
 	two = S B I; alias = two; slow = I I K; atom = a; ones = V a ones; even = V a odd; odd = V b even
 	hole = I hole; again x = x (again a);`
@@ -86,7 +88,7 @@ func TestRandomTerms(t *testing.T) {
 	for i := range 20000 {
 		s.Reset()
 		head, basis := s.Spine(parse(s, `S S S K K I B C W R F X a b 0 1 2 3 17 40 T thrush M V false true id S' B* C'
-			starling third const twice both wide two alias slow atom ones even hole again`), nil)
+			bt robin finch next q1 q2 q3 q4 long starling third const twice both wide two alias slow atom ones even hole again`), nil)
 		r.Shuffle(len(basis), func(i, j int) { basis[i], basis[j] = basis[j], basis[i] })
 		agree(t, s, rules, termtest.Random(s, r, 1+i%30, append(basis[:2+r.IntN(12)], head)...), roomy, cramped)
 	}
@@ -154,7 +156,7 @@ func TestDivergence(t *testing.T) {
 		for _, m := range []*Machine{New(rules), tiny(rules)} {
 			_, err := eval(t.Context(), m, s, parse(s, input), limit.Set{Steps: 100})
 			// The collector and Read cope with what is left, and it fails again.
-			again := errors.Join(m.collect(firstCell), m.Normalize())
+			again := errors.Join(m.collectAll(), m.Normalize())
 			if _, read := m.Read(); err != want || !errors.Is(again, want) || read != nil {
 				t.Errorf("%s: %v, then %v and %v; want %v", input, err, again, read, want)
 			}
@@ -385,11 +387,11 @@ func TestCancelledCollection(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	m.meter.Restart(ctx, limit.Set{}, nil)
-	if err := m.collect(firstCell); err != nil {
+	if err := m.collectAll(); err != nil {
 		t.Fatal(err)
 	}
 	cancel()
-	err := m.collect(firstCell)
+	err := m.collectAll()
 	m.Apply()
 	if _, later := m.Read(); err != context.Canceled || later != err {
 		t.Errorf("%v, then %v", err, later)
@@ -397,4 +399,20 @@ func TestCancelledCollection(t *testing.T) {
 	if got, err := eval(t.Context(), m, s, parse(s, "I a"), limit.Set{}); got != parse(s, "a") {
 		t.Errorf("after Start: term %d, %v", got, err)
 	}
+}
+
+// A name for an endless list keeps no item once the graph cannot reach the name.
+func TestDefinitionsDoNotLeak(t *testing.T) {
+	s, rules := term.NewStore(), newTable(builtins+birds+`stream x = V x (stream x); all = stream a
+		skip more list = list (K more); start n = n skip (T K) all`)
+	got, err := eval(t.Context(), New(rules), s, parse(s, "start 3000000"), limit.Set{Memory: 8 << 20})
+	if got != parse(s, "a") {
+		t.Errorf("term %d, %v", got, err)
+	}
+}
+
+// A definition is worked out once, even if only a rule that has yet to fire can reach it.
+func TestDefinitionsOutlastCollections(t *testing.T) {
+	s, rules := term.NewStore(), newTable(builtins+birds+`dear = 30 I K; far x = near x; near x = dear x b`)
+	agree(t, s, rules, parse(s, "dear (100 I far a) b"), tiny(rules))
 }

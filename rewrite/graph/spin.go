@@ -14,6 +14,7 @@ var needs = [firstCell]struct{ frames, steps uint8 }{
 	opK: {2, 1}, opW: {2, 1}, opT: {2, 1}, opKI: {2, 1},
 	opS: {3, 1}, opB: {3, 1}, opC: {3, 1}, opR: {3, 1}, opV: {3, 1},
 	opF: {4, 1}, opS1: {4, 1}, opB1: {4, 1}, opC1: {4, 1},
+	opBT: {3, 1}, opRobin: {3, 1}, opFinch: {3, 1}, opQ1: {3, 1}, opQ2: {3, 1}, opQ3: {3, 1}, opQ4: {3, 1}, opScott: {3, 1}, opTwo: {2, 1},
 }
 
 // bounds are the values that spin compares its registers with.
@@ -74,8 +75,9 @@ loop:
 			next = c.fun
 		}
 
-		// A case that makes a new application continues. One whose result is
-		// a graph that exists pops the redex, and leaves that graph in next.
+		// A step that makes a new application continues. One whose result is a
+		// graph that exists pops the redex, and goes to link with that in next.
+		// The commonest steps come before the switch, which is slower to enter.
 		if next == opRule {
 			box := end.below(1)
 			t := m.library.templateAt(box.arg)
@@ -91,6 +93,8 @@ loop:
 				break
 			}
 			fuel--
+			// The general cases of these two switches would do for all. But a branch
+			// is predicted, so the next step need not wait for the template to load.
 			var redex *frame
 			switch {
 			case t.arity == 2:
@@ -107,13 +111,13 @@ loop:
 			target := redex.cell
 			*box = frame{free, 0}
 			switch t.head.offset {
-			case 4:
+			case zeroOffset:
 				next = t.head.plus
-			case -4:
+			case zeroOffset - int32(frameBytes):
 				next = box.below(1).arg
-			case -12:
+			case zeroOffset - 2*int32(frameBytes):
 				next = box.below(2).arg
-			case -20:
+			case zeroOffset - 3*int32(frameBytes):
 				next = box.below(3).arg
 			default:
 				next = t.head.value(box)
@@ -145,6 +149,37 @@ loop:
 			continue
 		}
 
+		// Most steps of a term in S and K are here. In f x (g x) the cell f x is
+		// new, so nothing shares it. If f shows what steps must come next, they are
+		// taken and counted too, without the cells that they would throw away.
+		if next == opS && holds(3) && free <= m.bounds.full && fuel >= 3 {
+			f, x := arg(1), arg(3)
+			gx := app(arg(2), x)
+			p := heap.at(f)
+			if p.fun == opK { // f is K a
+				fuel -= 2
+				become(3, p.arg, gx)
+				continue
+			}
+			if q := heap.at(p.fun); q.fun == opS && heap.at(q.arg).fun == opK { // f is S (K a) b
+				fuel -= 3
+				become2(3, heap.at(q.arg).arg, app(p.arg, x), gx)
+				continue
+			}
+			if f == opI {
+				fuel -= 2
+				become(3, x, gx)
+				continue
+			}
+			fuel--
+			become2(3, f, x, gx)
+			continue
+		}
+		if next == opK && holds(2) && fuel > 0 {
+			fuel--
+			next, end = arg(1), end.below(2)
+			goto link
+		}
 		if !holds(int(needs[next].frames)) {
 			break
 		}
@@ -159,18 +194,7 @@ loop:
 		}
 		switch next {
 		case opS:
-			f, g, x := arg(1), arg(2), arg(3)
-			// If f is K p or I, the step that must come next is taken too.
-			switch p := heap.at(f); {
-			case p.fun == opK && fuel > 0:
-				fuel--
-				become(3, p.arg, app(g, x))
-			case f == opI && fuel > 0:
-				fuel--
-				become(3, x, app(g, x))
-			default:
-				become2(3, f, x, app(g, x))
-			}
+			become2(3, arg(1), arg(3), app(arg(2), arg(3)))
 			continue
 		case opB:
 			become(3, arg(1), app(arg(2), arg(3)))
@@ -207,6 +231,33 @@ loop:
 			continue
 		case opC1:
 			become2(4, arg(1), app(arg(2), arg(4)), arg(3))
+			continue
+		case opBT:
+			become2(3, arg(2), arg(1), arg(3))
+			continue
+		case opRobin:
+			become2(3, arg(2), arg(3), arg(1))
+			continue
+		case opFinch:
+			become2(3, arg(3), arg(2), arg(1))
+			continue
+		case opQ1:
+			become(3, arg(1), app(arg(3), arg(2)))
+			continue
+		case opQ2:
+			become(3, arg(2), app(arg(3), arg(1)))
+			continue
+		case opQ3:
+			become(3, arg(3), app(arg(1), arg(2)))
+			continue
+		case opQ4:
+			become(3, arg(3), app(arg(2), arg(1)))
+			continue
+		case opScott:
+			become(3, arg(3), arg(1))
+			continue
+		case opTwo:
+			become(2, arg(1), app(arg(1), arg(2)))
 			continue
 		case opK:
 			next, end = arg(1), end.below(2)
