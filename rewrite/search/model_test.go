@@ -9,7 +9,9 @@ import (
 	"testing"
 
 	"skiff/rewrite"
+	"skiff/rewrite/search"
 	"skiff/term"
+	"skiff/term/limit"
 	"skiff/term/termtest"
 )
 
@@ -53,6 +55,30 @@ func TestAgainstLiteralSearch(t *testing.T) {
 		ownsUp := got.Undecided+got.Rivals > 0 || err != nil && got.Searched == 0
 		if !sameTerms(got.Answers, want) && (!ownsUp || p.hasForm(goal)) {
 			t.Errorf("%s over %s with %s: got %q, %v; want %q", p.store.String(goal), basis, rules, p.show(got.Answers), err, p.show(want))
+		}
+	}
+}
+
+// Short of memory the library has the basis alone, and holes do all the work.
+// The two ways of ruling terms out have to agree, on goals too big for the
+// literal search.
+func TestHolesAgainstLibrary(t *testing.T) {
+	r := rand.New(rand.NewPCG(14, 3))
+	bases := []string{"S,K", "B,T", "K,W", "B,M", "one,other"}
+	for i := range 40 {
+		basis := bases[i%len(bases)]
+		p := pose(t, basis, randomRule(r, "one")+";"+randomRule(r, "other")+";I")
+		goal := termtest.Random(p.store, r, 8, p.problem.Basis...)
+		if !p.hasForm(goal) {
+			continue
+		}
+		p.problem.Equations[0].Right = goal
+		p.problem.MaxSize = 8
+		want, err := p.find()
+		must(t, err)
+		got, err := search.Find(context.Background(), p.env, p.store, p.problem, limit.Set{Memory: 3 << 20})
+		if !slices.Equal(got.Answers, want.Answers) {
+			t.Errorf("%s over %s: got %q, %v; want %q", p.store.String(goal), basis, p.show(got.Answers), err, p.show(want.Answers))
 		}
 	}
 }
