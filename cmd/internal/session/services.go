@@ -22,11 +22,14 @@ type services struct {
 }
 
 func (sv *services) Do(work func(*command.Call) error) bool {
-	return part{sv.job, sv.job.session.worker, sv.job.page}.Do(work)
+	j := sv.job
+	j.out.allowFor(0, j.inv.options.maxOutput)
+	return part{j, j.session.worker, j.page}.Do(work)
 }
 
 func (sv *services) Share(n int, work func(int, command.Part)) {
 	j, s := sv.job, sv.job.session
+	j.out.allowFor(0, j.inv.options.maxOutput)
 	workOf := func(w *worker) batch.Work[int] {
 		return func(page *batch.Page, run []int) {
 			for _, i := range run {
@@ -50,7 +53,6 @@ type part struct {
 
 func (p part) Do(work func(*command.Call) error) bool {
 	j := p.job
-	j.out.allowFor(0, j.inv.options.maxOutput)
 	return j.ctx.Err() == nil && p.worker.attempt(j, p.page, statement{}, work) && j.ctx.Err() == nil
 }
 
