@@ -133,7 +133,7 @@ func (o *drawOptions) draw(c *Call, t term.Term) error {
 }
 
 func (o *drawOptions) tree(c *Call, t term.Term) (drawing, error) {
-	p := picture.Picture{Store: c.Store, Term: t, DAG: o.dag, Depth: int(min(o.depth, 1<<30)), Spell: c.label, Meter: c.Meter}
+	p := picture.Picture{Store: c.Store, Term: t, DAG: o.dag, Depth: int(min(o.depth, 1<<30)), Spell: c.Label, Meter: c.Meter}
 	if c.Out.Audience().Colour {
 		p.Mark = report.Redex.Paint
 	}
@@ -150,11 +150,11 @@ func (o *drawOptions) graph(c *Call, t term.Term) (drawing, error) {
 	if err != nil {
 		return nil, err
 	}
-	return picture.Reductions{Graph: graph, Text: c.brief, Spell: c.label, Meter: c.Meter}, nil
+	return picture.Reductions{Graph: graph, Text: c.brief, Spell: c.Label, Meter: c.Meter}, nil
 }
 
-// label returns the name of sym for a picture, where it needs no quotes.
-func (c *Call) label(sym term.Symbol) string {
+// Label returns the name of sym for a picture, where it needs no quotes.
+func (c *Call) Label(sym term.Symbol) string {
 	plain, _ := c.Env.Resolve(sym.Name)
 	if plain == sym {
 		return sym.Name

@@ -135,7 +135,7 @@ func (d *dialogue) show() error {
 		d.over = true
 		comment = "# no redex is left, after " + report.Count(uint64(d.derivation.Steps()), "step")
 	case 1:
-		comment = "# next: " + ruleText(c, next[0].Rule)
+		comment = "# next: " + c.RuleText(next[0].Rule)
 	default:
 		comment = fmt.Sprintf("# next: %d redexes at once", len(next))
 	}
@@ -177,7 +177,7 @@ func (d *dialogue) list() error {
 			return d.say("there are more, which are numbered on from left to right")
 		}
 		marked := c.markedText(d.derivation.Term(), []step.Redex{redex})
-		if err := c.Out.Line(concat(Literal(fmt.Sprintf("%3d  ", n)), marked), "# "+ruleText(c, redex.Rule)); err != nil {
+		if err := c.Out.Line(concat(Literal(fmt.Sprintf("%3d  ", n)), marked), "# "+c.RuleText(redex.Rule)); err != nil {
 			return err
 		}
 	}
@@ -196,8 +196,8 @@ func (d *dialogue) pick(n Count) error {
 	return d.show()
 }
 
-// ruleText returns the rule for sym, or its name if the rule is long.
-func ruleText(c *Call, sym term.Symbol) string {
+// RuleText returns the rule for sym, or its name if the rule is long.
+func (c *Call) RuleText(sym term.Symbol) string {
 	if sym.Home != term.Fresh { // β is the name of no definition
 		entry, ok := c.Env.Describe(sym.Qualified())
 		if ok && len(entry.Rule) <= 60 {

@@ -123,15 +123,15 @@ func (l *Lesson) Show() []string {
 	for _, given := range ex.Givens {
 		task = append(task, indent(given.Text)...)
 	}
-	task = append(task, ex.demand())
+	task = append(task, ex.Demand())
 	for _, check := range ex.Checks {
 		task = append(task, indent(check.Text)...)
 	}
 	return paragraph(lines, task...)
 }
 
-// demand returns the line that leads up to the checks.
-func (ex *Exercise) demand() string {
+// Demand returns the line that leads up to the checks.
+func (ex *Exercise) Demand() string {
 	text := fmt.Sprintf("Type  %s = …  with a term over %s", ex.Name, spellBasis(ex.Basis))
 	if ex.MaxSize != 0 {
 		text += ", of at most " + symbols(ex.MaxSize)

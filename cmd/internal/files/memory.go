@@ -32,6 +32,13 @@ func (m *Memory) Put(path string, data []byte) {
 	m.files[key(path)] = &fstest.MapFile{Data: data, Sys: key(path)}
 }
 
+// Remove removes a file, if there is one.
+func (m *Memory) Remove(path string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	delete(m.files, key(path))
+}
+
 func (m *Memory) Open(path string) (fs.File, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()

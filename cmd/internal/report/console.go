@@ -51,7 +51,7 @@ func (c *Console) Write(b []byte) (int, error) {
 	defer c.mu.Unlock()
 	c.eraseProgress()
 	var whole []byte
-	whole, c.partial = wholeCharacters(append(c.partial, b...))
+	whole, c.partial = WholeCharacters(append(c.partial, b...))
 	if _, err := io.WriteString(c.streams.Out, render(string(whole), c.streams.Colour)); err != nil {
 		return 0, err
 	}

@@ -24,7 +24,8 @@ const (
 // Paint returns text in the style. Only a Console may be given the result.
 func (s Style) Paint(text string) string { return string(s) + text + string(Plain) }
 
-func (s Style) sequence() string {
+// Sequence returns the escape sequence that a Console writes for s.
+func (s Style) Sequence() string {
 	return "\x1b[" + [...]string{"0", "2", "1;31", "0;35", "1;4;32"}[s-Plain] + "m"
 }
 
@@ -42,7 +43,7 @@ func render(text string, colour bool) string {
 		switch {
 		case isStyle(r):
 			if colour {
-				b.WriteString(Style(r).sequence())
+				b.WriteString(Style(r).Sequence())
 			}
 		case !isControl(r):
 			b.WriteRune(r)
@@ -66,8 +67,8 @@ func isControl(r rune) bool {
 	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 }
 
-// wholeCharacters splits b before a last character that is not all there.
-func wholeCharacters(b []byte) (whole, rest []byte) {
+// WholeCharacters splits b before a last character that is not all there.
+func WholeCharacters(b []byte) (whole, rest []byte) {
 	for i := len(b) - 1; i >= max(0, len(b)-utf8.UTFMax); i-- {
 		if utf8.RuneStart(b[i]) {
 			if utf8.FullRune(b[i:]) {

@@ -92,7 +92,7 @@ func (j *job) learn(in *input, args []string) error {
 		}
 	}
 	j.showExercise()
-	if opened {
+	if opened && !s.host.ShowsLesson {
 		return j.show("", learnGuide)
 	}
 	return nil
@@ -142,7 +142,10 @@ func markingLimits(c *command.Call) limit.Set {
 func (j *job) showExercise() {
 	s := j.session
 	lesson := s.Lesson()
-	lines := lesson.Show()
+	var lines []string
+	if !s.host.ShowsLesson {
+		lines = lesson.Show()
+	}
 	for _, library := range lesson.Current().Libraries {
 		j.fail(s.env.Use(library))
 	}

@@ -3,7 +3,6 @@ package session
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"skiff/cmd/internal/command"
 	"skiff/cmd/internal/report"
@@ -39,10 +38,11 @@ func locate(at place, verdict command.Verdict) string {
 }
 
 // message returns all that is said of an error: where, what, and the text above a caret.
-func message(at place, verdict command.Verdict) string {
+func (s *Session) message(at place, verdict command.Verdict) string {
 	text := report.Alarm.Paint(locate(at, verdict))
-	if e, ok := errors.AsType[*parser.Error](verdict.Cause); ok && e.Excerpt() != "" {
-		text += "\n" + strings.TrimSuffix(e.Excerpt(), "\n")
+	e, ok := errors.AsType[*parser.Error](verdict.Cause)
+	if !ok || e.File == replName && s.host.Point != nil && s.host.Point(e.Line, e.Column) {
+		return text
 	}
-	return text
+	return text + "\n" + e.Excerpt()
 }

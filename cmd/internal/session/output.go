@@ -225,7 +225,7 @@ func (o *output) complain(verdict command.Verdict) {
 		line, _, _ := strings.Cut(locate(at, verdict), "\n")
 		_, _ = io.WriteString(o.page, j.inv.plan.Aside(errorMark+report.Safe(line))+"\n")
 	}
-	text := message(at, verdict)
+	text := j.session.message(at, verdict)
 	o.page.InOrder(func() {
 		j.blame(verdict.Status)
 		j.session.console.Tell(text)

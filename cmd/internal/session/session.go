@@ -38,6 +38,17 @@ type Host struct {
 	// Memory, if set, is the most that the process can have. The default of
 	// --max-memory keeps within it.
 	Memory int64
+
+	// The rest is for a host that has more than lines of text to show.
+
+	// Pulse, if set, is called every few milliseconds of long work, with its
+	// steps so far. It may call the session's State, and no other method.
+	Pulse func(steps uint64)
+	// Point, if set, is offered the place of each fault in what was typed. If
+	// it shows that place, it returns true, and the message has no excerpt.
+	Point func(line, column int) bool
+	// ShowsLesson says that the host sets out each exercise itself, from Lesson.
+	ShowsLesson bool
 }
 
 // A Session runs commands, one at a time.
@@ -64,6 +75,7 @@ type Session struct {
 	prompt     *invocation // what a bare term gets, with the settings so far
 	last       *lastResult
 	learning   learning
+	stated     stated
 	quit       bool
 }
 
@@ -129,7 +141,6 @@ func (s *Session) Exec(ctx context.Context, text string) (quit bool) {
 	}
 	s.do(ctx, s.prompt, nil, func(j *job) {
 		j.read(&input{name: replName, origin: typed}, strings.NewReader(text))
-		s.prompt = j.inv
 	})
 	return s.quit
 }
@@ -142,6 +153,6 @@ func (s *Session) Incomplete(text string) bool {
 // refuse reports an error that keeps a job from starting.
 func (s *Session) refuse(err error) report.Status {
 	verdict := command.Explain(err)
-	s.console.Tell(message(place{}, verdict))
+	s.console.Tell(s.message(place{}, verdict))
 	return verdict.Status
 }

@@ -64,6 +64,9 @@ func (j *job) set(in *input, args []string) error {
 		return err
 	}
 	j.setInvocation(inv.collecting(j.inv.collect))
+	if in.origin == typed && j.parent == nil {
+		j.session.prompt = inv
+	}
 	if !in.quiet {
 		j.copier.restate(name, inv)
 	}

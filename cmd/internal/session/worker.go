@@ -199,6 +199,10 @@ func (w *worker) watch(steps uint64, bytes int64) error {
 		page.Flush() // earlier results should not wait for this one
 		w.session.console.Progress.Steps.Store(steps)
 	}
+	pulse := w.session.host.Pulse
+	if pulse != nil && page.HasTurn() && w.call.Statement.Kind != parser.Definition { // which may be half made
+		pulse(steps)
+	}
 	return nil
 }
 
