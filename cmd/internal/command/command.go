@@ -35,7 +35,9 @@ func All() []*Command {
 
 // A Command is what is known of a command before it has flags.
 type Command struct {
-	Name  string
+	Name string
+	// Alias, if set, also calls it after a colon, though other names start so too.
+	Alias string
 	Takes Operands
 	// Args names the operands in help, unless they are terms.
 	Args        string

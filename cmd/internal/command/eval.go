@@ -15,6 +15,7 @@ import (
 func evalCommand() *Command {
 	return &Command{
 		Name:  "eval",
+		Alias: "e",
 		Short: "Reduce each term to its normal form",
 		Long: `Eval reduces in normal order, with sharing. Definitions unfold, and a rule or
 numeral that lacks arguments stays as written. A check, A == B, is answered with

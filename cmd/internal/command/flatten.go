@@ -20,6 +20,7 @@ import (
 func flattenCommand() *Command {
 	return &Command{
 		Name:  "flatten",
+		Alias: "f",
 		Short: "Remove all parentheses, with Okasaki's R and F",
 		Long: `Flatten writes a term with no parentheses that reduces to the original, by the
 rules R f g x = g (f x) and F f g x y = f x (g y). The result can be vast: size

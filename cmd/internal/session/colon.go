@@ -33,7 +33,7 @@ func (s *Session) targetNames() []string {
 // targetNamed returns the target that has just that name.
 func (s *Session) targetNamed(name string) (target, bool) {
 	for _, d := range directives() {
-		if name == d.name || name == d.alias && name != "" {
+		if name == d.name {
 			return target{directive: d}, true
 		}
 	}
@@ -45,9 +45,24 @@ func (s *Session) targetNamed(name string) (target, bool) {
 	return target{}, false
 }
 
-// find returns the target that a user means by its name, or by the start of it.
+// unalias returns the name for which alias stands, or else alias itself.
+func (s *Session) unalias(alias string) string {
+	for _, d := range directives() {
+		if d.alias != "" && d.alias == alias {
+			return d.name
+		}
+	}
+	for _, cmd := range s.host.Commands {
+		if cmd.Alias != "" && cmd.Alias == alias {
+			return cmd.Name
+		}
+	}
+	return alias
+}
+
+// find returns the target that a user means by its name, its alias, or the start of its name.
 func (s *Session) find(name string) (target, error) {
-	if t, ok := s.targetNamed(name); ok {
+	if t, ok := s.targetNamed(s.unalias(name)); ok {
 		return t, nil
 	}
 	names := s.targetNames()

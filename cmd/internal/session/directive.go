@@ -34,7 +34,7 @@ func directives() []*directive {
 			run: (*job).help, complete: (*Session).helpSubjects},
 		{name: "use", args: "LIB", short: "Use a library: " + either(rewrite.Libraries()),
 			run: (*job).use, complete: completeLibrary, changesMeaning: true},
-		{name: "load", args: "FILE", short: "Read a file's definitions, and run its terms",
+		{name: "load", alias: "l", args: "FILE", short: "Read a file's definitions, and run its terms",
 			run: (*job).load, complete: completePath, changesMeaning: true, readsFile: true, readsText: true},
 		{name: "save", args: "FILE", short: "Write the definitions to a file that :load restores",
 			run: (*job).save, complete: completePath},
