@@ -32,7 +32,9 @@ func (a *annealer) anneal(start []token, budget int) (piece, error) {
 	best, size := slices.Clone(start), a.scale.weigh(&a.current)
 	unit := a.scale.measure.unit()
 	// The conversion keeps a processor from fusing the two operations, which rounds otherwise.
-	energy := func(size int32, t *tree) float64 { return float64(size)/unit + float64(perToken*float64(len(t.tokens))) }
+	energy := func(size int32, t *tree) float64 {
+		return float64(size)/unit + float64(perToken*float64(len(t.tokens)))
+	}
 	now, first := energy(size, &a.current), a.scale.spent()
 	for spent := 0; spent < budget; spent = a.scale.spent() - first {
 		a.scale.work += len(a.current.tokens)/8 + 1

@@ -38,7 +38,8 @@ const (
 
 // foldNumeral returns the built-in numeral that a closed value is, or else the value.
 func (o *simplifier) foldNumeral(r ref) ref {
-	if k := o.at(r).kind; o.cost == size || o.at(r).level != 0 || k != function && k != application {
+	v := o.at(r)
+	if o.cost == size || v.level != 0 || v.shared || v.kind != function && v.kind != application {
 		return r
 	}
 	n, ok := o.count(r)

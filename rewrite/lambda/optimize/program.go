@@ -1,6 +1,7 @@
 package optimize
 
 import (
+	"slices"
 	"strconv"
 
 	"skiff/term"
@@ -28,7 +29,7 @@ func Compile(meter *limit.Meter, s *term.Store, rules term.Rules, t term.Term) (
 	if err != nil {
 		return nil, err
 	}
-	w := ruleWriter{graph: &o.graph, store: s, symbols: make([]term.Symbol, len(o.values))}
+	w := ruleWriter{graph: &o.graph, lifter: &o.lifter, store: s, symbols: map[ref]term.Symbol{}}
 	p := &Program{Term: s.Intern(w.symbol(root)), given: rules}
 	if o.pred != 0 {
 		p.pred = w.rule(o.pred)
@@ -64,9 +65,10 @@ func (p *Program) Version() uint64 { return p.given.Version() }
 // A ruleWriter gives each closed value that a program shares a symbol and a rule.
 type ruleWriter struct {
 	graph   *graph
+	lifter  *lifter
 	store   *term.Store
-	symbols []term.Symbol // by value
-	named   []ref         // by the number in the symbol
+	symbols map[ref]term.Symbol
+	named   []ref // by the number in the symbol
 	params  []term.Symbol
 }
 
@@ -78,19 +80,19 @@ func (w *ruleWriter) symbol(r ref) term.Symbol {
 	if g.at(r).kind == atom {
 		return w.store.Symbol(g.at(r).fun.term())
 	}
-	sym := &w.symbols[r.index()]
-	if sym.Home == "" {
-		*sym = term.Symbol{Name: strconv.Itoa(len(w.named)), Home: Home}
-		w.named = append(w.named, r)
+	sym, ok := w.symbols[r]
+	if !ok {
+		sym = term.Symbol{Name: strconv.Itoa(len(w.named)), Home: Home}
+		w.symbols[r], w.named = sym, append(w.named, r)
 	}
-	return *sym
+	return sym
 }
 
 func (w *ruleWriter) rule(r ref) term.Rule {
 	g := w.graph
 	switch v := g.at(r); v.kind {
 	case function:
-		return w.export(&g.rules[v.rule])
+		return w.export(w.withLeadingConstants(g.rules[v.rule]))
 	case recursion:
 		return w.export(&rule{constants: []ref{v.fun}})
 	}
@@ -116,6 +118,33 @@ func (w *ruleWriter) rule(r ref) term.Rule {
 		v.slot = closed.root
 	}
 	return w.export(&closed)
+}
+
+// withLeadingConstants returns a tiny rule as a combinator applied to its
+// constants, as λx. x C is T C. The graph machine has code of its own for such
+// combinators, which is faster than that for a rule in general.
+func (w *ruleWriter) withLeadingConstants(r rule) *rule {
+	const maxLeaves = 3
+	arity, constants := uint32(r.arity), uint32(len(r.constants))
+	if constants == 0 || arity+constants > maxLeaves || slices.Contains(r.copied, true) {
+		return &r
+	}
+	renumber := func(slot uint32) uint32 {
+		if slot < arity+constants {
+			return (slot + constants) % (arity + constants)
+		}
+		return slot
+	}
+	combinator := rule{arity: int(arity + constants), root: renumber(r.root)}
+	for _, app := range r.apps {
+		combinator.apps = append(combinator.apps, [2]uint32{renumber(app[0]), renumber(app[1])})
+	}
+	applied := rule{constants: append([]ref{w.lifter.intern(combinator)}, r.constants...)}
+	for i := range constants {
+		applied.apps = append(applied.apps, [2]uint32{applied.root, 1 + i})
+		applied.root = 1 + constants + i
+	}
+	return &applied
 }
 
 func (w *ruleWriter) export(r *rule) term.Rule {

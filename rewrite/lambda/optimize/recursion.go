@@ -10,18 +10,41 @@ import (
 const noRule = math.MaxUint32
 
 // defineY makes the fixed-point combinator. The graph machine runs it by making
-// a cycle, which saves building a function's body again at each call.
+// a cycle, which saves building a function's body again at each call. It also
+// makes one that calls itself by another name, and so makes no cycle.
 func (o *simplifier) defineY() {
 	if o.cost == size {
 		return
 	}
+	define := func(y, callee ref) {
+		fun := o.addRule(function, rule{arity: 1, constants: []ref{callee}, apps: [][2]uint32{{1, 0}, {0, 2}}, root: 3})
+		o.at(y).fun = fun
+	}
 	y := o.add(value{kind: recursion, lacks: 1, rule: noRule})
-	rule := o.addRule(function, rule{arity: 1, constants: []ref{y}, apps: [][2]uint32{{1, 0}, {0, 2}}, root: 3})
-	o.at(y).fun = rule
-	o.source.y = y
+	define(y, y)
+	o.source.y, o.source.unfoldingY = y, o.add(*o.at(y))
+	define(o.source.unfoldingY, o.add(value{kind: recursion, fun: o.source.unfoldingY}))
 	if o.source.s != 0 && o.source.k != 0 {
 		*o.note(shortestY(o.store)) = note{whole: true, shared: y}
 	}
+}
+
+// chooseY returns the function to apply to g, which is fun unless that is Y and
+// g hands its result straight to an unknown function. That may build a structure
+// of any size around it, and a cycle would keep all of that alive.
+func (o *simplifier) chooseY(fun, g ref) ref {
+	v := o.at(g)
+	if fun != o.source.y || v.lacks != 1 || v.rule == noRule {
+		return fun
+	}
+	r := &o.rules[v.rule]
+	self := uint32(r.arity - 1)
+	for _, app := range r.apps {
+		if app[0] < self && app[1] == self {
+			return o.source.unfoldingY
+		}
+	}
+	return fun
 }
 
 // mayBeY reports whether t is small, and is S A A or S (K (S I I)) A, which is

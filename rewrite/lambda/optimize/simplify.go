@@ -195,7 +195,7 @@ func (o *simplifier) finish(part ref) ref {
 	case f.task == applyTo && o.cost == size:
 		return o.apply(f.ref, part)
 	case f.task == applyTo:
-		return o.apply(f.ref, o.lifter.delay(part))
+		return o.apply(o.chooseY(f.ref, part), o.lifter.delay(o.foldNumeral(part)))
 	case o.cost == steps:
 		return o.lifter.abstract(f.ref, f.count, part)
 	}

@@ -8,11 +8,12 @@ import (
 
 // sourceTerms is what the simplifier knows of the terms in the store.
 type sourceTerms struct {
-	rules term.Rules
-	notes []note // by term
-	vast  bool   // whether the source is too big to simplify as a tree
-	s, k  ref    // the primitives S and K, if those have their usual rules
-	y     ref    // the function Y f = f (Y f)
+	rules      term.Rules
+	notes      []note // by term
+	vast       bool   // whether the source is too big to simplify as a tree
+	s, k       ref    // the primitives S and K, if those have their usual rules
+	y          ref    // the function Y f = f (Y f)
+	unfoldingY ref    // the same, without a cycle
 }
 
 type note struct {
