@@ -4,7 +4,6 @@ import (
 	"context"
 	"strconv"
 
-	"skiff/rewrite/graph"
 	"skiff/rewrite/lambda"
 	"skiff/term"
 )
@@ -38,7 +37,7 @@ func (b betaRules) Rule(sym term.Symbol) (term.Rule, bool) {
 // that are not taken.
 func (r *Reducer) Beta(ctx context.Context, t term.Term, taken func(name string) bool) (term.Term, error) {
 	if t == term.None {
-		return t, graph.ErrNoTerm
+		return t, term.ErrNone
 	}
 	reducer := r
 	if env, ok := r.rules.(*Env); ok {

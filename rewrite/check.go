@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"skiff/rewrite/graph"
 	"skiff/rewrite/step"
 	"skiff/term"
 	"skiff/term/limit"
@@ -37,7 +36,7 @@ func (r *Reducer) CheckEqual(ctx context.Context, a, b term.Term, env *Env) (Ver
 func (r *Reducer) CheckReduces(ctx context.Context, a, b term.Term, env *Env) (Verdict, error) {
 	const fewSteps = 1 << 12
 	if a == term.None || b == term.None {
-		return Verdict{}, graph.ErrNoTerm
+		return Verdict{}, term.ErrNone
 	}
 	z := standardizer{store: r.store, system: step.Combinators(r.rules, r.store)}
 	beta := r.hasLambda(r.store.Apply(a, b))

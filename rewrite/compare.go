@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 
-	"skiff/rewrite/graph"
 	"skiff/rewrite/step"
 	"skiff/term"
 	"skiff/term/limit"
@@ -37,7 +36,7 @@ func (r *Reducer) Compare(ctx context.Context, a, b term.Term) (Answer, error) {
 // compare is Compare. With Different it says where.
 func (r *Reducer) compare(ctx context.Context, a, b term.Term) (Answer, *Difference, error) {
 	if a == term.None || b == term.None {
-		return Unknown, nil, graph.ErrNoTerm
+		return Unknown, nil, term.ErrNone
 	}
 	if a == b {
 		return Equal, nil, nil

@@ -49,16 +49,24 @@ func (r *Reducer) Decode(ctx context.Context, t term.Term, as Shape, show func(i
 	if !ok || over.Kind != limit.Steps || over.Max == r.Limits.Steps {
 		return trial.result(err)
 	}
-	spent := r.meter.Steps
-	if !trial.shown {
-		text, spent, err = r.decodeOptimized(ctx, trial.term, as, spent)
-		if err != errNeedsNormalForm {
-			return text, spent, err
-		}
-	}
 	plain := r.newDecoder(show)
-	plain.spent = spent
-	return plain.result(plain.run(ctx, t, as))
+	plain.spent = r.meter.Steps
+	if trial.shown {
+		return plain.result(plain.run(ctx, t, as))
+	}
+	text, plain.spent, err = r.decodeOptimized(ctx, trial.term, as, plain.spent)
+	if err == errNeedsNormalForm {
+		return plain.result(plain.run(ctx, t, as))
+	}
+	if _, diverges := err.(*Divergence); !diverges {
+		return text, plain.spent, err
+	}
+	// That proof speaks of the optimizer's rules. One in the user's is worth a wait.
+	r.withSteps(16*plain.spent, func() { err = plain.run(ctx, t, as) })
+	if _, diverges := err.(*Divergence); !diverges && ctx.Err() == nil {
+		err = &Divergence{Proof: "an optimised form of the term provably never gives a value"}
+	}
+	return plain.result(err)
 }
 
 // errNeedsNormalForm says that a list has an item that only its normal form can

@@ -30,6 +30,8 @@ func TestDecode(t *testing.T) {
 		{rewrite.Nat, "I 1000000000000000000", "1000000000000000000"},
 		{rewrite.Nat, "factorial 8", "40320"},
 		{rewrite.Nat, "K 1", "0"},
+		{rewrite.Nat, "isZero (sub 100000 100000) (W W W) 0", "diverges: W W W comes back every step"},
+		{rewrite.Nat, "add (length (replicate 100000 a)) (pow 2 70)", "1180591620717411403424"},
 		{rewrite.Nat, `\f x y. f (1 x) (\z. 1 y z)`, "1"},
 		{rewrite.Nat, `\f x. f (1 (f (1 (f x))))`, "3"},
 		{rewrite.Nat, "factorial 30", "265252859812191058636308480000000"},

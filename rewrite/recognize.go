@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"context"
+	"errors"
 	"io"
 	"strings"
 	"time"
@@ -53,8 +54,13 @@ func (r *Reducer) glance(ctx context.Context, t term.Term, show func(io.Writer, 
 	r.Limits.Steps, r.Limits.Output = glanceSteps, glanceItems
 	// One step can unfold a numeral of any size, so only memory bounds that.
 	r.Limits.Memory = r.store.Bytes() + 8<<20
-	if d := r.newDecoder(show); d.run(ctx, t, Nat) == nil {
-		return briefDigits(string(d.text))
+	numeral := r.newDecoder(show)
+	err := numeral.run(ctx, t, Nat)
+	if err == nil {
+		return briefDigits(string(numeral.text))
+	}
+	if _, ok := errors.AsType[shapeError](err); !ok {
+		return "" // a list is asked the same question
 	}
 	if d := r.newDecoder(show); d.run(ctx, t, List) == nil && string(d.text) != "[]" {
 		return stream.Brief(glanceWidth, func(w io.Writer) error {

@@ -95,6 +95,11 @@ func (r *Reducer) Trace(ctx context.Context, t term.Term, strategy Strategy) *St
 	}
 	r.meter.Restart(ctx, r.Limits, nil) // the stepper counts its own steps
 	r.stepper.Start(ctx, t, strategy, r.Limits)
+	if r.stepper.Err() == term.ErrLambda {
+		if compiled, err := Eta.Compile(ctx, r.store, t, r.Limits); err == nil {
+			return r.Trace(ctx, compiled, strategy)
+		}
+	}
 	r.stepper.Consult(r.consultant)
 	return r.stepper
 }
@@ -106,7 +111,7 @@ func (r *Reducer) Release() { r.machine.Release() }
 // with those compiled.
 func (r *Reducer) load(ctx context.Context, t term.Term) (term.Term, error) {
 	err := r.start(ctx, t)
-	if err != graph.ErrLambda {
+	if err != term.ErrLambda {
 		return t, err
 	}
 	t, err = Eta.Compile(ctx, r.store, t, r.Limits)

@@ -3,19 +3,22 @@ package rewrite
 import (
 	"context"
 
-	"skiff/rewrite/graph"
 	"skiff/term"
 )
 
 // Unflatten reduces t by the rules of term.R and term.F alone.
 func (r *Reducer) Unflatten(ctx context.Context, t term.Term) (term.Term, error) {
 	if t == term.None {
-		return term.None, graph.ErrNoTerm
+		return term.None, term.ErrNone
 	}
 	s, masks, originals := r.store, map[term.Term]term.Term{}, map[term.Term]term.Term{}
 	for part := range s.Nodes(t) {
 		if _, _, ok := s.AsLambda(part); ok {
-			return term.None, graph.ErrLambda
+			compiled, err := Eta.Compile(ctx, s, t, r.Limits)
+			if err != nil {
+				return term.None, err
+			}
+			return r.Unflatten(ctx, compiled)
 		}
 		if s.IsSymbol(part) && part != term.R && part != term.F && r.reduces(s.Symbol(part)) {
 			mask := r.fresh(len(masks))

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"fmt"
 	"math"
 	"runtime"
 	"unsafe"
@@ -34,7 +35,8 @@ func (b *block[T]) allocate(m *Machine, n int) error {
 		b.pages = mapPages(int(size))
 	}
 	if b.pages == nil {
-		return &limit.Error{Kind: limit.Memory, Max: uint64(m.Bytes())} // the system's limit is here
+		over := &limit.Error{Kind: limit.Memory, Max: uint64(m.Bytes())}
+		return fmt.Errorf("the system has no more to give, so the graph is %w", over)
 	}
 	b.data = unsafe.Slice((*T)(unsafe.Pointer(&b.pages[0])), n)
 	b.cleanup = runtime.AddCleanup(m, unmapPages, b.pages)

@@ -91,7 +91,6 @@ func (m *Machine) countChain() error {
 		if err := m.skipKnown(); err != nil {
 			return err
 		}
-		m.startProbe()
 		before := m.meter.Steps
 		finished, err := m.advance()
 		m.counter.latest().steps += m.meter.Steps - before
@@ -104,8 +103,8 @@ func (m *Machine) countChain() error {
 // advance reduces the top graph for a while. It reports whether that has come
 // to a head normal form that is neither a mark nor p applied to one argument.
 //
-// To see every function that comes to the top, it must stop at each step that
-// overwrites the top cell, and such stops are ten times as dear as steps. So
+// To see every function that comes to the top, it must stop and probe at each
+// step that overwrites the top cell, which is far dearer than the step. So
 // they take credit, which comes from steps taken without a stop and, far
 // faster, from each use of what a probe has found.
 func (m *Machine) advance() (finished bool, err error) {
@@ -114,6 +113,8 @@ func (m *Machine) advance() (finished bool, err error) {
 	if c.credit < stopCost {
 		slice = uint64(16*stopCost - c.credit)
 	} else if top := m.at(m.follow(*m.top())); !top.isBox() {
+		c.credit -= stopCost
+		m.startProbe(top)
 		err = m.reduce(top.fun) // no step of this can touch the top cell
 		m.depth = 0
 		if err != nil {
@@ -127,7 +128,7 @@ func (m *Machine) advance() (finished bool, err error) {
 	m.pauseAt, m.depth = 0, 0
 	c.earn(int64(m.meter.Steps - before))
 	if err == ErrPaused && m.meter.Steps >= until {
-		c.credit -= stopCost + int64(depth)*stopCost/8
+		c.credit -= int64(depth) * stopCost / 8
 		return false, nil
 	}
 	counts := m.next == opMark || m.next == opInert && depth == 2 && m.isCounted(m.spine.data[1].cell)
@@ -164,10 +165,10 @@ func (m *Machine) skipKnown() error {
 			}
 		}
 		m.meter.Steps++ // so that a cycle meets the limit
+		*m.top() = top.arg
 		if count != (amount{small: 1}) {
 			c.earn(reward)
 		}
-		*m.top() = top.arg
 		c.latest().count = c.latest().count.plus(count)
 		if err := m.meter.Spend(int(c.latest().count.bytes() / 64)); err != nil {
 			return err
@@ -222,10 +223,9 @@ func (m *Machine) partsOf(r ref) [2]ref {
 	return [2]ref{m.follow(m.at(r).fun), m.follow(m.at(r).arg)}
 }
 
-// startProbe marks the argument of the top graph, if that is an application.
-func (m *Machine) startProbe() {
-	top := m.at(m.follow(*m.top()))
-	if top.isBox() || !m.follow(top.fun).isCell() {
+// startProbe marks the argument of the top cell.
+func (m *Machine) startProbe(top *cell) {
+	if !m.follow(top.fun).isCell() {
 		return
 	}
 	if latest := m.counter.latest(); top.arg == latest.mark && m.follow(top.fun) == m.follow(latest.fun) {

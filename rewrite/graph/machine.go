@@ -21,10 +21,6 @@ var (
 	ErrCyclic = errors.New("the normal form would contain itself")
 	// ErrPaused says that work has used up what its caller allowed it.
 	ErrPaused = errors.New("paused")
-	// ErrNoTerm says that the machine was given term.None.
-	ErrNoTerm = errors.New("there is no term to reduce")
-	// ErrLambda says that the machine was given a term that holds a lambda.
-	ErrLambda = errors.New("a lambda must be compiled to combinators before it is reduced")
 )
 
 // A Machine holds a stack of graphs, its operands, so that a caller can explore
@@ -132,7 +128,7 @@ func (m *Machine) Push(t term.Term) error {
 		return m.fault
 	}
 	if t == term.None {
-		return ErrNoTerm
+		return term.ErrNone
 	}
 	s := m.store
 	if s.IsSymbol(t) {
@@ -151,7 +147,7 @@ func (m *Machine) Push(t term.Term) error {
 	loaded := m.loaded.data
 	for t := range s.Nodes(t) {
 		if _, _, ok := s.AsLambda(t); ok {
-			return ErrLambda
+			return term.ErrLambda
 		}
 		if fun, arg := s.Parts(t); fun != term.None {
 			loaded[t] = m.alloc(loaded[fun], loaded[arg])

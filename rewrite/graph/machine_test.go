@@ -372,7 +372,7 @@ func TestWorkGoesOnAfterAPause(t *testing.T) {
 func TestPushRefusesWhatItCannotReduce(t *testing.T) {
 	s := term.NewStore()
 	x := s.Intern(term.Symbol{Name: "x", Home: term.Bound})
-	for input, want := range map[term.Term]error{term.None: ErrNoTerm, s.Apply(s.Lambda(x, x), term.K): ErrLambda} {
+	for input, want := range map[term.Term]error{term.None: term.ErrNone, s.Apply(s.Lambda(x, x), term.K): term.ErrLambda} {
 		if err := started(t, New(newTable(builtins)), s).Push(input); err != want {
 			t.Errorf("got %v, want %v", err, want)
 		}

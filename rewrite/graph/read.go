@@ -18,7 +18,7 @@ type visit struct {
 // recursion has made cyclic reads as a finite term that unfolds to it.
 func (m *Machine) Read() (term.Term, error) { return m.ReadWithin(math.MaxInt32) }
 
-// ReadWithin is Read, but stops with ErrPaused once it has added about so many
+// ReadWithin is Read, but stops with ErrPaused once it has added more than so many
 // terms to the store.
 func (m *Machine) ReadWithin(terms int) (term.Term, error) {
 	if m.fault != nil {
@@ -95,11 +95,11 @@ func (m *Machine) read(k *knot, maxTerms int) (t term.Term, err error) {
 			if k != nil {
 				k.define(v.at, t)
 			}
-			if finished%(workChunk/8) != 0 {
-				continue
-			}
 			if m.store.Len()-before > maxTerms {
 				return term.None, ErrPaused
+			}
+			if finished%(workChunk/8) != 0 {
+				continue
 			}
 			if err := m.reserveTerms(visited - finished); err != nil {
 				return term.None, err

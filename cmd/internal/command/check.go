@@ -3,7 +3,6 @@ package command
 import (
 	"fmt"
 	"io"
-	"slices"
 
 	"skiff/cmd/internal/report"
 	"skiff/parser"
@@ -13,12 +12,8 @@ import (
 )
 
 // check answers a statement such as S K K == I, or a chain of such links, which
-// gets the weakest of their answers.
+// gets the weakest of their answers. It takes st with its lambdas compiled.
 func check(c *Call, st parser.Statement) error {
-	st, err := c.compiled(st)
-	if err != nil {
-		return err
-	}
 	c.Reducer.Limits.Steps = c.Setup.MaxSteps.Or(graphSteps) // under any command, a check runs on the graph machine
 	answer := rewrite.Equal
 	var doubt error
@@ -50,19 +45,6 @@ func checkLink(c *Call, st parser.Statement, i int) (rewrite.Verdict, error) {
 		return c.Reducer.CheckReduces(c.Context, leftOf(typed, i), typed.Links[i].Term, c.Env)
 	}
 	return c.Reducer.CheckEqual(c.Context, leftOf(st, i), st.Links[i].Term, c.Env)
-}
-
-// compiled returns a term or a check with its lambdas compiled.
-func (c *Call) compiled(st parser.Statement) (_ parser.Statement, err error) {
-	if !st.Lambdas {
-		return st, nil
-	}
-	st.Term, err = c.Setup.Abstraction.Compile(c.Context, c.Store, st.Term, c.Limits)
-	st.Links = slices.Clone(st.Links)
-	for i := 0; i < len(st.Links) && err == nil; i++ {
-		st.Links[i].Term, err = c.Setup.Abstraction.Compile(c.Context, c.Store, st.Links[i].Term, c.Limits)
-	}
-	return st, err
 }
 
 // leftOf returns the term before a check's i-th link.

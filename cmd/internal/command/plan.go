@@ -1,6 +1,8 @@
 package command
 
 import (
+	"slices"
+
 	"cmp"
 
 	"strings"
@@ -127,7 +129,7 @@ func (p *Plan) Do(c *Call, defined rewrite.Defined) error {
 		if !typed || defined.Restated {
 			st.Term = defined.Body
 		}
-	} else if st.Kind == parser.Term && !typed { // a check compiles its own sides
+	} else if !typed {
 		var err error
 		st, err = c.compiled(st)
 		if err != nil {
@@ -143,6 +145,19 @@ func (p *Plan) Do(c *Call, defined rewrite.Defined) error {
 		return p.certified(c, check(c, st))
 	}
 	return nil
+}
+
+// compiled returns a term or a check with its lambdas compiled.
+func (c *Call) compiled(st parser.Statement) (_ parser.Statement, err error) {
+	if !st.Lambdas {
+		return st, nil
+	}
+	st.Term, err = c.Setup.Abstraction.Compile(c.Context, c.Store, st.Term, c.Limits)
+	st.Links = slices.Clone(st.Links)
+	for i := 0; i < len(st.Links) && err == nil; i++ {
+		st.Links[i].Term, err = c.Setup.Abstraction.Compile(c.Context, c.Store, st.Links[i].Term, c.Limits)
+	}
+	return st, err
 }
 
 // usagef returns an error for flags or operands that are wrong whatever the input is.

@@ -43,13 +43,6 @@ func (p *Plan) rewrite(c *Call, st parser.Statement, restated bool) error {
 }
 
 func (p *Plan) rewriteCheck(c *Call, st parser.Statement) (Text, error) {
-	var err error
-	if !p.Typed && !p.SpellsOut {
-		st, err = c.compiled(st)
-	}
-	if err != nil {
-		return Text{}, err
-	}
 	first, err := p.Rewrite(c, st.Term)
 	if err != nil {
 		return Text{}, err

@@ -143,9 +143,7 @@ func (o *output) Refute(why string) {
 	j, text := o.job, o.place().prefix()+why
 	o.page.InOrder(func() {
 		j.status = j.status.Worse(report.Refuted)
-		if !j.session.conversing { // there the result has said it
-			j.session.console.Tell(text)
-		}
+		j.session.console.Tell(text)
 	})
 }
 
