@@ -128,7 +128,8 @@ func (r *reading) declare(ctx context.Context, st parser.Statement) error {
 func (r *reading) command(ctx context.Context, line string) error {
 	line = strings.ReplaceAll(line, `"`, "")
 	words := strings.Fields(line)
-	switch name, args := words[0], words[1:]; name {
+	name, args := spellOut(words[0]), words[1:]
+	switch name {
 	case ":use":
 		return forEach(args, r.env.Use)
 	case ":undef":
@@ -139,10 +140,31 @@ func (r *reading) command(ctx context.Context, line string) error {
 		return errQuit
 	case ":load":
 		if r.files != nil {
-			return r.load(ctx, path.Join(path.Dir(r.open[len(r.open)-1]), strings.TrimSpace(line[len(name):])))
+			return r.loadBeside(ctx, strings.TrimSpace(line[len(words[0]):]))
 		}
 	}
 	return errNoDeclaration
+}
+
+// spellOut returns the command that word is the start of, if that is one which
+// a reading obeys. A file may shorten a command as the REPL lets one.
+func spellOut(word string) string {
+	for _, command := range [...]struct{ least, name string }{
+		{":us", ":use"}, {":und", ":undef"}, {":se", ":set"}, {":q", ":quit"}, {":lo", ":load"},
+	} {
+		if strings.HasPrefix(word, command.least) && strings.HasPrefix(command.name, word) {
+			return command.name
+		}
+	}
+	return word
+}
+
+// loadBeside loads a file that the one in hand names.
+func (r *reading) loadBeside(ctx context.Context, name string) error {
+	if path.IsAbs(name) || strings.HasPrefix(name, "~/") {
+		return fmt.Errorf("%s is outside the files that Load was given", name)
+	}
+	return r.load(ctx, path.Join(path.Dir(r.open[len(r.open)-1]), name))
 }
 
 // set takes a setting and its value, with a space or = between them.

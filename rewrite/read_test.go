@@ -22,6 +22,8 @@ func TestLoad(t *testing.T) {
 		"bad.ski":           ":load lib/bad.ski",
 		"lib/bad.ski":       "a = K\nb = (",
 		"wrong-library.ski": ":use bird",
+		"short.ski":         ":us std\n:se names lower\n:lo lib/spare.ski\n:und id\n:q\nnever = K",
+		"absolute.ski":      ":load /main.ski",
 	} {
 		files[name] = &fstest.MapFile{Data: []byte(text)}
 	}
@@ -37,9 +39,15 @@ func TestLoad(t *testing.T) {
 		t.Fatal(err)
 	}
 	d.agree(d.term("twice"), d.term("2"))
+	short := rewrite.NewEnv()
+	err := short.Load(t.Context(), files, "short.ski")
+	if got := fmt.Sprint(short.Used(), short.Defined(), err); got != "[std] [spare] <nil>" {
+		t.Errorf("with shortened commands, got %s", got)
+	}
 	for name, want := range map[string]string{
 		"loop.ski":          "loop.ski:2: loop.ski loads itself",
 		"missing.ski":       "missing.ski:1: open nothing.ski: file does not exist",
+		"absolute.ski":      "absolute.ski:1: /main.ski is outside",
 		"bad.ski":           "lib/bad.ski:2:5: ",
 		"wrong-library.ski": `wrong-library.ski:1: no library "bird"`,
 	} {
