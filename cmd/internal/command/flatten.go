@@ -55,9 +55,9 @@ type flattenOptions struct {
 }
 
 type flattenRecord struct {
-	report.Head
-	Trace    []string `json:"trace,omitzero" tsv:"join=; "`
-	Shortest bool     `json:"shortest,omitzero"`
+	report.Head `tsv:"file line input status result trace message shortest"`
+	Trace       []string `json:"trace,omitzero" tsv:"join=; "`
+	Shortest    bool     `json:"shortest,omitzero"`
 }
 
 func (o *flattenOptions) Plan(setup Setup) (Plan, error) {

@@ -15,7 +15,7 @@ import (
 //	tsv:"-"          leaves the field out
 //	tsv:"term"       says that it holds skiff's language, which must read back
 //	tsv:"join=, "    puts that text, and not a space, between a list's items
-//	tsv:"* status"   on Head, lists the columns, with * for the struct's own
+//	tsv:"* status"   on Head, lists the columns, with * for all the struct's own
 type Record interface{ Common() *Head }
 
 // Head holds the fields that every record has. The session fills them in.

@@ -29,8 +29,7 @@ func NewTable(r Record) *Table {
 	var columns []column
 	for name := range strings.FieldsSeq(cmp.Or(head.Tag.Get("tsv"), "file line input status result * message")) {
 		for _, c := range all {
-			inHead := c.index[0] == head.Index[0]
-			if inHead && name == c.name || !inHead && name == "*" {
+			if name == c.name || name == "*" && c.index[0] != head.Index[0] {
 				columns = append(columns, c)
 			}
 		}
