@@ -1,8 +1,11 @@
 package files
 
 import (
+	"bytes"
 	"context"
+	"crypto/sha256"
 	"fmt"
+	"hash"
 	"io"
 	"io/fs"
 	"slices"
@@ -21,6 +24,9 @@ type Output struct {
 	keeps   Keeps
 	inPlace bool
 	refusal error // why it may not be committed
+	// written is the hash of the output so far, if that may be what the file holds already.
+	written hash.Hash
+	length  int64
 }
 
 // Keeps says how much of its inputs an output holds.
@@ -58,6 +64,9 @@ func (g *Guard) Create(ctx context.Context, path string, keeps Keeps) (*Output, 
 		if err := out.mayReplace(g.now(src), src.role); err != nil {
 			return nil, err
 		}
+	}
+	if out.old != nil && out.keeps == Everything {
+		out.written = sha256.New()
 	}
 	out.draft, err = create()
 	if err != nil {
@@ -102,7 +111,16 @@ func (out *Output) mayReplace(input fs.FileInfo, role Role) error {
 	return nil
 }
 
-func (out *Output) Write(b []byte) (int, error) { return out.draft.Write(b) }
+func (out *Output) Write(b []byte) (int, error) {
+	if out.written != nil {
+		out.written.Write(b)
+		out.length += int64(len(b))
+	}
+	return out.draft.Write(b)
+}
+
+// Replaces reports whether there was a regular file at the destination.
+func (out *Output) Replaces() bool { return out.old != nil }
 
 // Direct reports whether what is written cannot be taken back.
 func (out *Output) Direct() bool { return out.draft.Direct() }
@@ -114,13 +132,31 @@ func (out *Output) InPlace() bool { return out.inPlace }
 // the output may not replace. Whoever tried to read it has had the error.
 func (out *Output) Refused() bool { return out.refusal != nil }
 
-// Commit puts the output at its destination.
+// Commit puts the output at its destination. An input that it would not change
+// is left alone, so that its date stays.
 func (out *Output) Commit() error {
 	defer out.Discard()
 	if out.refusal != nil {
 		return out.refusal
 	}
+	if out.inPlace && out.changesNothing() {
+		return nil
+	}
 	return Cannot("write", out.path, out.draft.Commit())
+}
+
+func (out *Output) changesNothing() bool {
+	if out.written == nil || out.length != out.old.Size() {
+		return false
+	}
+	file, err := out.guard.sys.Open(out.path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	held := sha256.New()
+	_, err = io.Copy(held, file)
+	return err == nil && bytes.Equal(held.Sum(nil), out.written.Sum(nil))
 }
 
 // CommitPartial leaves the destination alone, and puts the output beside it,

@@ -102,7 +102,7 @@ func colonFlags(cmd *command.Command) *pflag.FlagSet {
 type request struct {
 	texts, use, load     []string
 	output, plot, outDir string
-	write                bool
+	write, hasOutDir     bool
 }
 
 // take takes a flag's value, and reports whether it is one of a request's.
@@ -120,7 +120,7 @@ func (r *request) take(f *pflag.Flag) bool {
 	case "plot":
 		r.plot = f.Value.String()
 	case "out-dir":
-		r.outDir = f.Value.String()
+		r.outDir, r.hasOutDir = f.Value.String(), true
 	case "write":
 		r.write = f.Value.String() == "true"
 	default:
@@ -136,7 +136,7 @@ func requestOf(fs *pflag.FlagSet) request {
 }
 
 func (r *request) toFile() bool        { return r.output != "" && r.output != "-" }
-func (r *request) rewritesFiles() bool { return r.write || r.outDir != "" }
+func (r *request) rewritesFiles() bool { return r.write || r.hasOutDir }
 
 // ExplainFlag adds a spelling hint to an error from parsing fs.
 func ExplainFlag(fs *pflag.FlagSet, err error) error {

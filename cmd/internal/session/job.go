@@ -112,7 +112,7 @@ func (j *job) openOutputs(stop context.CancelCauseFunc) (plotFile *files.Output,
 	switch {
 	case req.toFile():
 		keeps := files.Results
-		if j.inv.plan.KeepsSource() && !j.inv.plan.Lossy && !j.inv.setup.Records && j.parent == nil {
+		if j.inv.keepsEverything() && j.parent == nil {
 			keeps = files.Everything
 		}
 		j.file, err = s.guard.Create(j.ctx, req.output, keeps)
@@ -143,20 +143,25 @@ func (j *job) finish() {
 	case cause != nil && !j.cutShort:
 		j.complain(cause)
 	}
-	path := j.inv.request.output
+	if j.file == nil {
+		return
+	}
+	fate := j.inv.request.output + " is not written"
+	if j.file.Replaces() {
+		fate = j.inv.request.output + " is left as it was"
+	}
 	switch {
-	case j.file == nil:
 	case j.failures == 0 || j.file.Direct():
 		j.fail(j.file.Commit())
 	case cause != nil || j.out.written == 0 || j.file.Refused() || j.inv.request.rewritesFiles():
-		j.session.console.Tell("skiff: " + path + " is left as it was")
+		j.session.console.Tell("skiff: " + fate)
 	default:
 		partial, err := j.file.CommitPartial()
 		if err != nil {
 			j.fail(err)
 			return
 		}
-		j.session.console.Tell("skiff: not every statement has a result, so " + path + " is left as it was; the output is in " + partial)
+		j.session.console.Tell("skiff: not every statement has a result, so " + fate + "; the output is in " + partial)
 	}
 }
 

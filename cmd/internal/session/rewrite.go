@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -21,7 +22,7 @@ const filesPerCore = 4
 // rewriteFiles obeys -w and --out-dir. Each file has a session of its own, so
 // it starts from fresh definitions, and its failure does not stop the rest.
 func (s *Session) rewriteFiles(ctx context.Context, inv *invocation, paths []string) report.Status {
-	list, err := s.planRewriting(&inv.request, paths)
+	list, err := s.planRewriting(inv, paths)
 	if err != nil {
 		return s.refuse(err)
 	}
@@ -54,37 +55,57 @@ func (s *Session) rewriteFiles(ctx context.Context, inv *invocation, paths []str
 }
 
 // planRewriting says where each file goes, unless the flags and paths do not allow that.
-func (s *Session) planRewriting(req *request, paths []string) ([]rewriting, error) {
+func (s *Session) planRewriting(inv *invocation, paths []string) ([]rewriting, error) {
+	req := &inv.request
 	switch {
-	case req.write && req.outDir != "" || req.output != "":
+	case req.write && req.hasOutDir || req.output != "":
 		return nil, report.Failf(report.BadUsage, "-o, -w and --out-dir each say where the output goes, so give only one")
 	case len(paths) == 0 || len(req.texts) > 0 || slices.Contains(paths, "-"):
 		return nil, report.Failf(report.BadUsage, "-w and --out-dir work on named files, and not on -e or standard input")
+	case req.hasOutDir && req.outDir == "":
+		return nil, report.Failf(report.BadUsage, "--out-dir needs the name of a folder")
+	case req.write && !inv.keepsEverything():
+		return nil, report.Failf(report.BadUsage, "with these flags the output does not keep all that a file holds, so -w cannot replace one; use --out-dir")
 	}
 	var list []rewriting
-	sourceOf := map[string]string{} // by destination
+	sourceOf := map[string]string{} // by destination, with links followed in both
+	isInput := map[string]bool{}
 	for _, path := range paths {
-		real, err := s.host.Files.Real(path)
-		if err != nil {
-			real = path // reading it will say what is wrong
+		source := s.realPath(path)
+		isInput[source] = true
+		file, destination := rewriting{path, path}, source
+		if req.hasOutDir {
+			file.to = filepath.Join(req.outDir, filepath.Base(path))
+			destination = s.realPath(file.to)
 		}
-		file, destination := rewriting{path, path}, real
-		if req.outDir != "" {
-			destination = filepath.Base(path)
-			file.to = filepath.Join(req.outDir, destination)
-		}
-		switch earlier, taken := sourceOf[destination]; {
+		earlier, taken := sourceOf[destination]
+		switch {
 		case !taken:
-			sourceOf[destination] = real
+			sourceOf[destination] = source
 			list = append(list, file)
-		case earlier != real:
+		case earlier != source:
 			return nil, report.Failf(report.BadUsage, "two inputs would both be written to %s", file.to)
 		}
 	}
-	if req.outDir != "" {
-		return list, files.Cannot("write", req.outDir, s.host.Files.MkdirAll(req.outDir))
+	if !req.hasOutDir {
+		return list, nil
 	}
-	return list, nil
+	for _, file := range list {
+		destination := s.realPath(file.to)
+		if isInput[destination] && sourceOf[destination] != destination {
+			return nil, report.Failf(report.BadUsage, "%s is an input, so the output for %s cannot replace it", file.to, file.from)
+		}
+	}
+	return list, files.Cannot("write", req.outDir, s.host.Files.MkdirAll(req.outDir))
+}
+
+// realPath returns path with its links followed, or as it is if there is no such file.
+func (s *Session) realPath(path string) string {
+	real, err := s.host.Files.Real(path)
+	if err != nil {
+		return path
+	}
+	return real
 }
 
 // spawn returns a fresh session that is one of so many at work at once. Its
@@ -115,6 +136,13 @@ func (m orderedMessages) Write(b []byte) (int, error) {
 
 func (s *Session) rewriteFile(ctx context.Context, all *invocation, file rewriting) report.Status {
 	req := all.request
+	info, err := s.host.Files.Stat(file.from)
+	if err != nil {
+		return s.refuse(files.Cannot("read", file.from, err))
+	}
+	if req.write && !info.Mode().IsRegular() {
+		return s.refuse(fmt.Errorf("%s is not a regular file, so -w cannot rewrite it", file.from))
+	}
 	req.output = file.to
 	inv, err := s.invoke(all.command, all.settings, req)
 	if err != nil {

@@ -85,6 +85,11 @@ type invocation struct {
 
 func (inv *invocation) budget() batch.Budget { return batch.Budget(inv.options.maxMemory) }
 
+// keepsEverything reports whether the output can take the place of the input.
+func (inv *invocation) keepsEverything() bool {
+	return inv.plan.KeepsSource() && !inv.plan.Lossy && !inv.setup.Records
+}
+
 // invoke returns cmd with these flags, unless they do not go together.
 func (s *Session) invoke(cmd *command.Command, set settings, req request) (*invocation, error) {
 	inv := &invocation{command: cmd, settings: set, request: req}
