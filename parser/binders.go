@@ -41,7 +41,7 @@ type binderSurvey struct {
 
 // The habits of a term's writer tell how to read a binder whose own body does not.
 type habits struct {
-	names      bool // variables are kept apart, by spaces or by a sign for each, or one is long
+	names      bool // variables are kept apart, by spaces or by a sign for each, or one is long, or the dot is an arrow
 	letters    bool // variables stand side by side, as in xy and (…)x
 	spacesUses bool // a space comes before a letter that is an argument
 }
@@ -76,10 +76,13 @@ func decide(binders []longBinder, h habits) habits {
 	for i := range binders {
 		b := &binders[i]
 		b.verdict = b.byOwnBody()
-		if b.verdict == asLetters && shown.names && b.shape >= pronounceable {
+		h.names = h.names || b.verdict == asOneName
+	}
+	for i := range binders {
+		b := &binders[i]
+		if b.verdict == asLetters && h.names && b.shape >= pronounceable {
 			b.verdict = inDoubt
 		}
-		h.names = h.names || b.verdict == asOneName
 		h.letters = h.letters || b.verdict == asLetters
 	}
 	sure := h
@@ -138,10 +141,11 @@ func (b *longBinder) byOneLetter(h habits) verdict {
 
 // byHabits settles a binder of which the body uses no letter.
 func (b *longBinder) byHabits(h habits) verdict {
-	customary := isCustomary(b.phrase.names[0].word)
+	word := b.phrase.names[0].word
+	customary := isCustomary(word)
 	switch {
 	case h.names:
-		return choose(!h.letters && !customary, asOneName)
+		return choose(!h.letters && !customary && !isOnlyLetters(word), asOneName)
 	case h.letters:
 		return choose(b.shape != wordLike, asLetters)
 	case b.bracketed:
@@ -151,7 +155,7 @@ func (b *longBinder) byHabits(h habits) verdict {
 	case b.whole:
 		return choose(b.shape >= pronounceable && len(b.phrase.letters) > 2, asOneName)
 	}
-	return choose(isPlainlyWord(b.phrase.names[0].word), asOneName)
+	return choose(isPlainlyWord(word), asOneName)
 }
 
 // choose returns v if it is sure, and else inDoubt.

@@ -82,15 +82,19 @@ func (r *reader) definition(left, body token) error {
 	if err == nil {
 		err = r.body(names, body)
 	}
+	if err == nil && left.kind == patternToken {
+		err = r.checkWolframHead(left)
+	}
 	if err != nil || names[0].quoted || r.st.dialect.session1 {
 		return err
 	}
 	if len(names) > 1 && declares(names[0].word, names[1].word, len(names)-1, r.used[binderID{names[1].word, 1}]) {
-		return r.st.Errorf(left.start, "this may define %s or %s: leave out the word %s, or write %s",
-			brief(names[1].word), names[0].word, names[0].word, quote(names[0].word))
+		return r.st.Errorf(left.start, mayDeclare, brief(names[1].word), names[0].word)
 	}
 	return r.checkSpelling(names[0])
 }
+
+const mayDeclare = `this may define %s or %s: leave out the word %[2]s, or write "%[2]s"`
 
 // body reads a definition with this head and these parameters.
 func (r *reader) body(names []name, body token) error {
@@ -218,17 +222,36 @@ func (r *reader) checkSpelling(head name) error {
 	if spelt == term.None || r.words.names == Words {
 		return nil
 	}
+	if equal, err := r.defines(spelt); equal || err != nil {
+		return err
+	}
+	return r.st.Errorf(head.offset, "%s already means %s, and this is not known to equal that: to compare two terms, write ==; to define the name all the same, write %s",
+		brief(head.word), apart(head.word), quote(brief(head.word)))
+}
+
+// checkWolframHead refuses a new rule for s, k or the like. Terms in Wolfram
+// notation would ignore it, since there those are always the built-ins.
+func (r *reader) checkWolframHead(left token) error {
+	word := r.source[left.start:nameEnd(r.source, left.start)]
+	builtIn := r.words.wolframMeaning(word)
+	if _, compares := r.words.scope.(EqualScope); builtIn == term.None || !compares {
+		return nil
+	}
+	if equal, err := r.defines(builtIn); equal || err != nil {
+		return err
+	}
+	return r.st.Errorf(left.start, "in Wolfram notation %s is the built-in %s, and this is not its rule: choose another name", word, r.st.Name)
+}
+
+// defines reports whether the definition that was read is known to equal t.
+func (r *reader) defines(t term.Term) (bool, error) {
 	value := r.st.Term
 	for _, param := range slices.Backward(r.st.Params) {
 		value = r.store.Lambda(param, value)
 	}
 	scope, compares := r.words.scope.(EqualScope)
-	if value == spelt || compares && scope.Equal(r.ctx, r.store, spelt, value) {
-		return nil
+	if value == t || compares && scope.Equal(r.ctx, r.store, t, value) {
+		return true, nil
 	}
-	if err := r.meter.Poll(); err != nil {
-		return err
-	}
-	return r.st.Errorf(head.offset, "%s already means %s, and this is not known to equal that: to compare two terms, write ==; to define the name all the same, write %s",
-		brief(head.word), apart(head.word), quote(brief(head.word)))
+	return false, r.meter.Poll()
 }

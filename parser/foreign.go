@@ -3,6 +3,7 @@ package parser
 import (
 	"errors"
 	"regexp"
+	"strings"
 	"sync"
 )
 
@@ -11,7 +12,7 @@ import (
 // starts no phrase, it is a name like any other.
 func isKeyword(word string) bool {
 	switch word {
-	case "let", "letrec", "in", "def", "define", "defun", "lambda":
+	case "let", "letrec", "in", "then", "def", "define", "defun", "lambda":
 		return true
 	}
 	return false
@@ -28,6 +29,8 @@ func (r *reader) strayKeyword(word string, start, end int, isFunction bool) erro
 	switch {
 	case word == "in":
 		want = `this "in" follows no let: ` + letForm
+	case word == "then" && r.st.dialect.from != Lam:
+		want = "skiff has no if … then … else: a boolean chooses by itself, as in p a b"
 	case word == "let" || word == "letrec":
 		want = letForm
 	case !isFunction || !at.spaceAfter && !at.touches || r.st.dialect.from == Lam:
@@ -46,6 +49,8 @@ type foreignForm struct {
 	advice  string
 }
 
+const wolframFunction = `a function in the Wolfram Language: skiff writes Function[x, f[x]] and f[#]& as \x. f x`
+
 var foreignForms = sync.OnceValue(func() []foreignForm {
 	const (
 		start = `(?:^|[^\\λ\w"])` // no binder's variable
@@ -54,12 +59,18 @@ var foreignForms = sync.OnceValue(func() []foreignForm {
 	return []foreignForm{
 		{regexp.MustCompile(start + `(lambda)\b[\w\s,*]*:`), `a lambda in Python: skiff writes lambda x: f(x) as \x. f x`},
 		{regexp.MustCompile(`^(def)\s+\w+\s*\([\w\s,]*\)\s*:`), `a definition in Python: skiff writes def dup(x): return x(x) as dup x = x x`},
-		{regexp.MustCompile(`\(\s*((?:lambda|λ)\s*\(|fn\s*\[|lambda\s+\w)`), `a lambda in Lisp: skiff writes (lambda (x) (f x)) as (\x. f x)`},
+		{regexp.MustCompile(`\(\s*((?:lambda|λ)\s*\(|fn\s*\[)`), `a lambda in Lisp: skiff writes (lambda (x) (f x)) as (\x. f x)`},
 		{regexp.MustCompile(`^\(?\s*(define|defun)\s+[^=]*$`), `a definition in Lisp: skiff writes (define (dup x) (x x)) as dup x = x x`},
 		{regexp.MustCompile(start + `(fun|fn|function)(?:\s+` + word + `)+\s*(?:->|=>|→)`), `a lambda in ML: skiff writes fun x -> f x and fn x => f x as \x. f x`},
 		{regexp.MustCompile(start + `(function)\s*\w*\s*\([\w\s,]*\)\s*\{`), `a function in JavaScript: skiff writes function (x) { return f(x) } as \x. f x`},
 		{regexp.MustCompile(`(?:^|[(=>]\s*)(?:\w+|\([\w\s,]*\))\s*(=>)`), `a lambda in JavaScript: skiff writes x => f(x) as \x. f x`},
-		{regexp.MustCompile(`([λ\\])(?:[\s.(]*[λ\\])*[\s.(]*\d+(?:$|[\s()]+(?:$|[\d()λ\\]))`), `De Bruijn notation: skiff names its variables, and writes λλ2 1 as \x y. x y`},
+		{regexp.MustCompile(`[λ\\][\w\s,']*(=>|⇒|↦)`), `a lambda with another arrow: skiff writes \x. f x or \x -> f x`},
+		{regexp.MustCompile(`([𝜆𝛌𝝀𝝺𝞴Λ])[\pL\s]+\.`), `a lambda with another letter for its sign: skiff takes only λ (U+03BB) and \`},
+		{regexp.MustCompile(`=.*\s(where)\s+[\w\s']+=`), `Haskell's where: skiff writes let x = a in M`},
+		{regexp.MustCompile(start + `(case)\s.*\sof\s`), `Haskell's case: skiff has none, and a value chooses by itself, as in p a b`},
+		{regexp.MustCompile(`(\bFunction\[|\|->|\\\[Function\])`), wolframFunction},
+		{regexp.MustCompile(`^((?:In|Out)\[\d+\])\s*:?=`), `the label of a cell in a Wolfram notebook: leave it out`},
+		{regexp.MustCompile(`([λ\\])(?:[\s.(]*[λ\\])*[\s.(]*\d+(?:$|\s*\)|[\s(]+(?:$|[\d()λ\\]))`), `De Bruijn notation: skiff names its variables, and writes λλ2 1 as \x y. x y`},
 	}
 })
 
@@ -72,7 +83,10 @@ func (r *reader) blame(err error) error {
 		return err
 	}
 	const most = 1 << 12 // bytes, in which any lambda that was typed by hand shows
-	text := r.source[:min(len(r.source), most)]
+	text := r.st.Text[:min(len(r.st.Text), most)]
+	if strings.HasPrefix(r.st.Comment, "#") && strings.Contains(r.st.Comment, "&") && strings.TrimRight(text, "([") != text {
+		return r.st.Errorf(len(text)-1, "this looks like %s", wolframFunction) // whose # started a comment
+	}
 	for _, form := range foreignForms() {
 		if match := form.pattern.FindStringSubmatchIndex(text); match != nil {
 			return r.st.Errorf(match[2], "this looks like %s", form.advice)

@@ -13,11 +13,15 @@ func (r *reader) openLambda(left term.Term, p *phrase, i int) error {
 		return err
 	}
 	body := i + p.length
-	return r.openVariables(left, names, i, skipSpace(r.text, body) == body)
+	return r.openVariables(left, names, i, !isGap(r.text[body:skipSpace(r.text, body)]))
 }
 
 // variablesOf returns the variables of the binder p at text[i].
 func (r *reader) variablesOf(p *phrase, i int) ([]name, error) {
+	lone := p.names[0]
+	if len(p.names) == 1 && !lone.quoted && joinsSubscripts(lone.word) {
+		return p.names, r.doubtSubscripts(lone.word, i+lone.offset)
+	}
 	if !r.words.maySplit(p.names) {
 		return p.names, nil
 	}
@@ -29,7 +33,6 @@ func (r *reader) variablesOf(p *phrase, i int) ([]name, error) {
 			return nil, err
 		}
 	}
-	lone := p.names[0]
 	switch {
 	case verdict == asOneName:
 		return p.names, nil
@@ -121,13 +124,20 @@ type letState struct {
 
 type openBinding struct {
 	variable binderID
-	letStart int
+	offset   int // of its name
+	let      letHead
+}
+
+// A letHead is the word that starts a let.
+type letHead struct {
+	offset int
+	rec    bool // it says that the let is recursive
 }
 
 const missingIn = `this let has no "in": ` + letForm
 
 func (r *reader) unfinishedLet() error {
-	return r.st.Errorf(r.lets.open[len(r.lets.open)-1].letStart, missingIn)
+	return r.st.Errorf(r.lets.open[len(r.lets.open)-1].let.offset, missingIn)
 }
 
 // startsBindingLine reports whether the white space text[i:next] leads to a
@@ -136,12 +146,15 @@ func startsBindingLine(text string, i, next int) bool {
 	return strings.Contains(text[i:next], "\n") && startsBinding(text, next)
 }
 
-// openBinding opens the binding p at text[i], of the let at text[letStart].
+// openBinding opens the binding p of a let at text[i].
 // Its name is bound in its own value, as well as in all that follows.
-func (r *reader) openBinding(left term.Term, p *phrase, i, letStart int) error {
+func (r *reader) openBinding(left term.Term, p *phrase, i int, let letHead) error {
 	head := p.names[0]
+	if !head.quoted && r.st.dialect.from != Lam && (head.word == "val" && len(p.names) > 1 || head.word == "fun" && len(p.names) > 2) {
+		return r.st.Errorf(i+head.offset, mayDeclare, brief(p.names[1].word), head.word)
+	}
 	use, usedFree := r.lets.free[head.word]
-	if usedFree && use > letStart && (r.st.dialect.from != Lam || !r.words.defined(head.word)) {
+	if usedFree && use > let.offset && (r.st.dialect.from != Lam || !r.words.defined(head.word)) {
 		return r.st.Errorf(use, "this let binds %s only further on: a binding may use itself and those before it", brief(head.word))
 	}
 	head.quoted = true // a numeral may be bound, as it may be defined
@@ -149,32 +162,36 @@ func (r *reader) openBinding(left term.Term, p *phrase, i, letStart int) error {
 		return err
 	}
 	r.watch(head.word)
-	r.lets.open = append(r.lets.open, openBinding{binderID{head.word, r.words.bound[head.word]}, letStart})
+	r.lets.open = append(r.lets.open, openBinding{binderID{head.word, r.words.bound[head.word]}, i + head.offset, let})
 	if err := r.push(frame{v: bindingMark}); err != nil {
 		return err
 	}
 	return r.openVariables(term.None, p.names[1:], i, false)
 }
 
-// closeBinding ends the innermost binding at offset i, and returns where its let starts.
-func (r *reader) closeBinding(value term.Term, i int) (letStart int, err error) {
+// closeBinding ends the innermost binding at offset i, and returns its let.
+func (r *reader) closeBinding(value term.Term, i int) (let letHead, err error) {
 	if value == term.None {
-		return 0, r.st.Errorf(i, missingTerm)
+		return let, r.st.Errorf(i, missingTerm)
 	}
 	value, err = r.endBodies(value, i)
 	if err != nil {
-		return 0, err
+		return let, err
 	}
 	top := &r.stack[len(r.stack)-1]
 	if top.v != bindingMark {
-		return 0, r.unclosed(i)
+		return let, r.unclosed(i)
 	}
 	binding := r.lets.open[len(r.lets.open)-1]
 	r.lets.open = r.lets.open[:len(r.lets.open)-1]
 	if r.used[binding.variable] {
+		// In Haskell the name would be the let's own, and in ML the one that it hides.
+		if binding.variable.level > 1 && !binding.let.rec && r.st.dialect.from != Lam {
+			return let, r.st.Errorf(binding.offset, "the value of this %s may use itself or the %[1]s that it hides: write let rec, or give it another name", brief(binding.variable.word))
+		}
 		value = r.store.Apply(r.store.Y(), r.store.Lambda(r.variable(binding.variable.word), value))
 	}
 	delete(r.used, binding.variable)
 	*top = frame{value, valueMark}
-	return binding.letStart, nil
+	return binding.let, nil
 }

@@ -44,6 +44,8 @@ func TestLongBinders(t *testing.T) {
 		{`\no. a == \x y. x`, `λ"no". a == λx y. x`},
 		{`λxy.xy(xy) == \a b. a`, `λx y. x y (x y) == λa b. a`},
 		{`f acc = \no. acc`, `f acc = λ"no". acc`},
+		{`\xs -> xs`, `λ"xs". xs`},
+		{`\go -> go`, `λ"go". go`},
 		// By its spelling.
 		{`λxy.z`, `λx y. z`},
 		{`\rest. a`, `λrest. a`},
@@ -57,6 +59,10 @@ func TestLongBinders(t *testing.T) {
 		{`\xs. xs x`, `1:2: this may bind one variable or 2`},
 		{`\p. \qs. q`, `1:6: this may bind one variable or 2`},
 		{`λf.λxy.f`, `1:5: this may bind one variable or 2`},
+		{`λx.λxf.x`, `1:5: this may bind one variable or 2`},
+		{`\ab -> ab`, `1:2: this may bind one variable or 2`},
+		{`λself. self (λcar. self acc)`, `1:15: this may bind one variable or 3`},
+		{`λvoice.ecoiv`, `1:2: this may bind one variable or 5`},
 		{`\p q. (\head. add) p`, `1:9: this may bind one variable or 4`},
 	})
 }
@@ -77,6 +83,44 @@ func TestWordsThatHoldVariables(t *testing.T) {
 		{`\a d. add a d`, `1:7: this may be the name "add"`},
 		{`λt.true`, `1:4: this may be the name "true"`},
 		{`\i. id`, `1:5: this may be the name "id"`},
+		{`\b -> baz`, `1:7: this may be the name "baz"`},
+		{`\a c. f acc`, `1:9: this may be the name "acc"`},
+		{`\num x. num (\y. xb)`, `1:18: this may be the name "xb"`},
+	})
+}
+
+func TestFreeWordsInLambdas(t *testing.T) {
+	readings(t, parser.Plain, [][2]string{
+		{`(λx.zy) a`, `(λx. z y) a`},
+		{`\x. yz`, `λx. y z`},
+		{`\k -> baz`, `λk. "baz"`},
+		{`\cont. cont (\ok. aux)`, `λcont. cont (λ"ok". "aux")`},
+		{`\x. ff`, `1:5: this may be the name "ff"`},
+		{`λx.fac`, `1:4: this may be the name "fac"`},
+		{`λp top.cb`, `1:8: this may be the name "cb"`},
+	})
+}
+
+func TestSubscriptsThatRunTogether(t *testing.T) {
+	readings(t, parser.Plain, [][2]string{
+		{`λx_1.λx_2.x_2 x_1`, `λx_1 x_2. x_2 x_1`},
+		{`\x. left_arm x`, `λx. left_arm x`},
+		{`\"x_1x_2". a`, `λ"x_1x_2". a`},
+		{`λx_1x_2.x_1`, `1:2: this may be the name "x_1x_2" or several variables`},
+		{`\lambda x_ix_j.x_i`, `1:9: this may be the name "x_ix_j"`},
+		{`λf.λx_1.fx_1`, `1:9: this may be the name "fx_1"`},
+	})
+}
+
+func TestLaTeXAddsNoSpaces(t *testing.T) {
+	readings(t, parser.Plain, [][2]string{
+		{`\mathbf{K}xy`, `K x y`},
+		{`(\lambda x.\mathbf{K}x)ab`, `(λx. K x) a b`},
+		{`(\lambda x_1x_{2}y.x_2x_1)ab`, `(λx1 x2 y. x2 x1) a b`},
+		{`\lambda fx_1y.f\left(yx_1\right)`, `λf x1 y. f (y x1)`},
+		{`\[ {\displaystyle \mathsf{S}\,x_{1}} \]`, `S x1`},
+		{`\lambda f.f\,x_{n}`, `1:14: skiff does not read this LaTeX: x_{`},
+		{`(\lambda{x}.x)`, `1:9: unexpected`},
 	})
 }
 
@@ -113,6 +157,11 @@ func TestLet(t *testing.T) {
 		{`let g x = let y = x in y`, `g x = (λy. y) x`},
 		{`def g x = x`, `g x = x`},
 		{`def = K`, `"def" = K`},
+		{`\x. let rec x = K x in x`, `λx. (λx. x) (` + y + ` (λx. K x))`},
+		{`\x. let x = K x in x`, `1:9: the value of this x may use itself or the x that it hides`},
+		{`let x = a; x = K x in x`, `1:12: the value of this x may use itself`},
+		{`let val x = a in x`, `1:5: this may define x or val`},
+		{`let val = a in val`, `(λ"val". val) a`},
 		{`let u = v; v = a in u`, `1:9: this let binds v only further on`},
 		{`f (let x = a) b`, `1:4: this let has no "in"`},
 		{`f let x = a`, `1:3: this let has no "in"`},
@@ -174,6 +223,16 @@ func TestOtherLanguagesAreNamed(t *testing.T) {
 		{`(fn u => u) a`, `1:2: this looks like a lambda in ML`},
 		{`λλ2 1`, `1:1: this looks like De Bruijn`},
 		{`λ.λ.1 0`, `1:1: this looks like De Bruijn`},
+		{`(λ1) a`, `1:2: this looks like De Bruijn`},
+		{`(lambda x. x) a`, `1:2: a lambda is written`},
+		{`\x => x`, `1:4: this looks like a lambda with another arrow`},
+		{`(𝜆x.x) a`, `1:2: this looks like a lambda with another letter`},
+		{`\p -> if p then a else b`, `1:12: skiff has no if`},
+		{`f x = y where y = x`, `1:9: this looks like Haskell's where`},
+		{`f = \x -> case x of y -> y`, `1:11: this looks like Haskell's case`},
+		{`Function[x, x][a]`, `1:1: this looks like a function in the Wolfram Language`},
+		{`(#[#] &)[a]`, `1:1: this looks like a function in the Wolfram Language`},
+		{`In[1]:= s[k][k]`, `1:1: this looks like the label of a cell`},
 		{`val dup = \u. u u`, `1:1: this may define dup or val`},
 		{`fun f x = x`, `1:1: this may define f or fun`},
 		{`def dup S I I`, `1:1: a definition is written`},

@@ -9,47 +9,73 @@ func (d dialect) withoutLaTeX(text string) (plain string, unknown token) {
 	if strings.IndexByte(text, '\\') < 0 || d.from == Lam || !showsLaTeX(text) {
 		return text, token{}
 	}
-	out := []byte(text)
-	blank := func(start, end int) {
-		for i := start; i < end; i++ {
-			out[i] = ' '
-		}
-	}
+	out := make([]byte, 0, len(text))
 	for i := 0; i < len(text); {
-		end := i + 1
-		switch text[i] {
-		case '$', '~', '&':
-			blank(i, end)
-		case '{':
-			out[i] = '('
-		case '}':
-			out[i] = ')'
-		case '_':
-			// x_1 and x_{12} are x1 and x12.
-			digits, length := subscript(text[i:])
-			if digits != "" {
-				end = i + length
-				blank(i, end)
-				copy(out[i:], digits)
-			}
-		case '\\':
-			end = commandEnd(text, i)
-			spelling, known := latexSpelling(text[i+1 : end])
-			if name, length := styledName(text[i+1:end], text[end:]); name != "" {
-				spelling, known, end = name, true, end+length
-			}
-			if !known {
-				return text, token{otherToken, i, end}
-			}
-			blank(i, end)
-			copy(out[i:], spelling)
-			if text[i:end] == `\left` && strings.HasPrefix(text[end:], "(") { // which may touch its function
-				out[i], out[end] = '(', ' '
-			}
+		spelling, end, known := latexAt(text, i)
+		if !known {
+			return text, token{otherToken, i, end}
 		}
-		i = end
+		out = append(out, spelling...)
+		for i = end; len(out) < end; {
+			out = append(out, filler)
+		}
 	}
 	return string(out), token{}
+}
+
+// filler makes up the length of a spelling. It is white space, but the word
+// rules do not count it as a space that the writer put.
+const filler = '\f'
+
+// isGap reports whether white space holds more than filler.
+func isGap(space string) bool { return strings.TrimLeft(space, string(filler)) != "" }
+
+// latexAt returns skiff's spelling of text[i:end], which is no longer than that.
+func latexAt(text string, i int) (spelling string, end int, known bool) {
+	switch text[i] {
+	case '$', '~', '&':
+		return " ", i + 1, true
+	case '{':
+		return "(", i + 1, true
+	case '}':
+		return ")", i + 1, true
+	case '"':
+		end = max(i+1, nameEnd(text, i))
+		return text[i:end], end, true
+	case '\\':
+		end = commandEnd(text, i)
+		if name, length := styledName(text[i+1:end], text[end:]); name != "" {
+			return name, end + length, true
+		}
+		spelling, known = latexSpelling(text[i+1 : end])
+		return spelling, end, known
+	}
+	if wordEnd(text, i) == i {
+		return text[i : i+1], i + 1, true
+	}
+	return subscriptedWord(text, i)
+}
+
+// subscriptedWord is latexAt for a word, in which x_1 and x_{12} are x1 and x12.
+func subscriptedWord(text string, i int) (spelling string, end int, known bool) {
+	var word strings.Builder
+	for end = wordEnd(text, i); i < end; {
+		digits, length := subscript(text[i:])
+		switch {
+		case digits != "":
+			word.WriteString(digits)
+			i += length
+			if i > end {
+				end = wordEnd(text, i)
+			}
+		case strings.HasPrefix(text[i:], "_{"):
+			return "", i + len("_{"), false
+		default:
+			word.WriteByte(text[i])
+			i++
+		}
+	}
+	return word.String(), end, true
 }
 
 // showsLaTeX reports whether text has a command that is no lambda of skiff's.
@@ -89,7 +115,9 @@ func latexSpelling(command string) (spelling string, known bool) {
 		return "→", true
 	case "equiv":
 		return "≡", true
-	case ",", ";", ":", "!", " ", "\n", `\`, "quad", "qquad", "enspace", "thinspace", "left", "right", "big", "Big", "bigl", "bigr", "(", ")":
+	case ",", ";", ":", "!", " ", "\n", `\`, "quad", "qquad", "enspace", "thinspace", "(", ")", "[", "]":
+		return " ", true
+	case "left", "right", "big", "Big", "bigl", "bigr", "displaystyle", "textstyle":
 		return "", true
 	}
 	return "", false
@@ -119,6 +147,9 @@ func styledName(command, text string) (name string, length int) {
 
 // subscript reads the _1 or _{12} that starts text, and returns its digits and its length.
 func subscript(text string) (digits string, length int) {
+	if text[0] != '_' {
+		return "", 0
+	}
 	if len(text) > 1 && isDigit(text[1]) {
 		return text[1:2], 2
 	}

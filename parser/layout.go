@@ -40,7 +40,7 @@ func (r *reader) findSpacing() spacing {
 			return layout
 		}
 		if afterTerm && text[i] != ')' {
-			if i > end {
+			if isGap(text[end:i]) {
 				return spaced
 			}
 			layout = tight
@@ -81,10 +81,11 @@ func surroundingsOf(text string, start, end int, applied, inLet bool) surroundin
 	after := firstRune(text[right:])
 	argument := right < len(text) && after != ')' && after != ';' &&
 		!(inLet && (wordAt(text, right, "in") || startsBindingLine(text, end, right)))
+	gapBefore, gapAfter := isGap(text[left:start]), isGap(text[end:right])
 	return surroundings{
-		spaceBefore: applied && left < start,
-		spaceAfter:  argument && right > end,
-		touches:     applied && left == start || argument && right == end,
+		spaceBefore: applied && gapBefore,
+		spaceAfter:  argument && gapAfter,
+		touches:     applied && !gapBefore || argument && !gapAfter,
 		bracketed:   before == '(' && after == ')',
 	}
 }

@@ -201,8 +201,8 @@ func (r *reader) stray(i int) error {
 		}
 		return r.st.Errorf(i, `"%s" cannot stand inside a term`, rest[:n])
 	}
-	if strings.HasPrefix(rest, "//") {
-		return r.st.Errorf(i, "skiff does not read Wolfram's // or //. and here they start no comment: give the term alone, and each rule as a statement; a comment starts with #")
+	if prefixLen(rest, "//", "/.") > 0 {
+		return r.st.Errorf(i, "skiff does not read Wolfram's //, //. or /. and here they start no comment: give the term alone, and each rule as a statement; a comment starts with #")
 	}
 	if end := wordEnd(rest, 1); rest[0] == '"' && end < len(rest) && rest[end] >= utf8.RuneSelf {
 		i += end // the fault is inside the quotes

@@ -12,6 +12,8 @@ import (
 type phrase struct {
 	syntax  *phraseSyntax
 	length  int
+	arrow   bool // it is a binder that ends in ->, as Haskell's do
+	rec     bool // it starts with let rec or letrec
 	names   []name
 	letters []name // the pieces of a binder's lone name
 	twice   string // a piece that comes twice there
@@ -41,6 +43,8 @@ func (r *reader) phrase(text string, i int) (*phrase, error) {
 	key.text = strings.Clone(key.text) // so that the cache pins no statement
 	p := &phrase{syntax: syntax, length: len(key.text)}
 	for _, t := range tokens[:last+1] {
+		p.arrow = p.arrow || t.kind == dotToken && text[t.start] != '.'
+		p.rec = p.rec || t.kind == recToken || text[t.start:t.end] == "letrec" && t.kind == letToken
 		if t.kind == wordToken || t.kind == wordsToken || t.kind == variableToken {
 			names, err := r.namesIn(key.text, t.start-i, t.end-i)
 			if err != nil {
@@ -123,12 +127,12 @@ func (r *reader) readPhrase(t term.Term, i int) (_ term.Term, next int, err erro
 	case p.syntax.Binder != nil:
 		err = r.openLambda(t, p, i)
 	case p.syntax.Let != nil:
-		err = r.openBinding(t, p, i, i)
+		err = r.openBinding(t, p, i, letHead{i, p.rec})
 	default:
-		var letStart int
-		letStart, err = r.closeBinding(t, i)
+		var let letHead
+		let, err = r.closeBinding(t, i)
 		if err == nil && p.syntax.Next != nil {
-			err = r.openBinding(term.None, p, i, letStart)
+			err = r.openBinding(term.None, p, i, let)
 		}
 	}
 	r.memo.forget()

@@ -1,6 +1,10 @@
 package parser
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
 
 // A shape is how much a word of several letters looks like a name. It never
 // overrules a statement's own evidence. It tells where that is too thin to
@@ -21,9 +25,8 @@ func shapeOf(word string) shape {
 		usual = "abcfguvwxyz0123456789'"
 		prose = "eiolrst" // common in words, and rare as variables
 	)
-	letters, inProse := 0, 0
+	inProse := 0
 	for piece := range pieces(word) {
-		letters++
 		if strings.IndexByte(prose, piece[0]) >= 0 {
 			inProse++
 		}
@@ -33,7 +36,7 @@ func shapeOf(word string) shape {
 		return wordLike
 	case strings.Trim(word, usual) == "":
 		return usualLetters
-	case letters < 3 || !strings.ContainsAny(word, vowels) || !startsAsWordsDo(word):
+	case !canBeSaid(word):
 		return unclear
 	case inProse < 2:
 		return pronounceable
@@ -41,11 +44,20 @@ func shapeOf(word string) shape {
 	return wordLike
 }
 
-// startsAsWordsDo reports whether word has a vowel in its first two letters,
-// or a pair of consonants such as pr, th or st.
-func startsAsWordsDo(word string) bool {
+// canBeSaid reports whether word has three letters or more, and starts with a
+// vowel in the first two, or with a pair such as pr, th or st and a vowel later.
+func canBeSaid(word string) bool {
+	if twoPieces(word) || !strings.ContainsAny(word, vowels) {
+		return false
+	}
 	first, second := word[0]|0x20, word[1]
 	return strings.ContainsAny(word[:2], vowels) || first != second && (first == 's' || strings.IndexByte("hlrwy", second) >= 0)
+}
+
+// isOnlyLetters reports whether word is of the usual letters, as xyz is, and
+// is not also a word, as acc is.
+func isOnlyLetters(word string) bool {
+	return shapeOf(word) == usualLetters && (isCustomary(word) || !canBeSaid(word))
 }
 
 // isPlainlyWord reports whether a binder that its body does not use is a name all the same.
@@ -56,4 +68,14 @@ func isPlainlyWord(word string) bool {
 // isCustomary reports whether word is a run of variables that books often bind together.
 func isCustomary(word string) bool {
 	return strings.Contains("abcd fgh fxy mn pq sz uvwxyz", word)
+}
+
+var subscripted = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:\pL_\d+\pL|(?:\pL_\pL){2}|[abcfgu-z]{2,}_\d)`)
+})
+
+// joinsSubscripts reports whether word is likely to be several variables with
+// subscripts, as x_1x_2, x_ix_j and fx_1 are, though a word with _ never splits.
+func joinsSubscripts(word string) bool {
+	return strings.IndexByte(word, '_') > 0 && subscripted().MatchString(word)
 }

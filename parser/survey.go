@@ -141,7 +141,7 @@ func (s *surveyor) enter(p *phrase, i int, followsBinder bool) {
 			s.lets++
 		}
 	}
-	s.habits.names = s.habits.names || followsBinder && p.syntax.Binder != nil || len(names) > 1
+	s.habits.names = s.habits.names || followsBinder && p.syntax.Binder != nil || len(names) > 1 || p.arrow
 	if p.syntax.Binder == nil || !s.reader.words.maySplit(names) {
 		for _, n := range names {
 			s.hold(n.word, holder{binder: certain})
@@ -207,7 +207,9 @@ func (s *surveyor) use(text string, start, end int, applied bool) {
 			s.found.binders[h.binder-1].letters |= 1 << min(h.letter, 63)
 		}
 	case !quoted && splittable(word) && !x.defined(word):
-		s.usePieces(word, surroundingsOf(text, start, end, applied, s.lets > 0))
+		at := surroundingsOf(text, start, end, applied, s.lets > 0)
+		at.tight = strings.HasSuffix(text[:start], ".") && !at.besideSpace()
+		s.usePieces(word, at)
 	}
 }
 
@@ -219,7 +221,10 @@ func (s *surveyor) usePieces(word string, at surroundings) {
 	}
 	shape := shapeOf(word)
 	s.habits.letters = s.habits.letters || allKnown && shape < pronounceable && !x.capital(word[:pieceEnd(word)])
-	if shape == wordLike && !at.touches || !allKnown && (shape >= pronounceable || at.besideSpace() && shape != usualLetters) {
+	if !allKnown && (shape >= pronounceable || at.besideSpace() && shape != usualLetters) {
+		return
+	}
+	if shape == wordLike && !at.touches && !at.tight {
 		return
 	}
 	for piece := range pieces(word) {

@@ -38,6 +38,11 @@ func (r *reader) word(t term.Term, start, end int, key uint64) (_ term.Term, nex
 			t, err = r.openWord(t, word, start, end, key)
 			return t, end, err
 		}
+		if x := &r.words; len(x.bound) > 0 && joinsSubscripts(word) && !x.isBound(word) && !x.defined(word) {
+			if err := r.doubtSubscripts(word, start); err != nil {
+				return t, end, err
+			}
+		}
 	}
 	sym, err = r.bare(word, start)
 	if err != nil {
@@ -57,15 +62,13 @@ func (r *reader) openWord(t term.Term, word string, start, end int, key uint64) 
 		key = 0
 	}
 	var how reading
-	if x.holdsVariable(word) && !r.st.dialect.session1 && !x.trial {
+	switch {
+	case x.holdsVariable(word) && !r.st.dialect.session1 && !x.trial:
 		how = x.readWithVariable(word, at)
-	} else {
-		mustSplit := start > 0 && r.text[start-1] == ')'
-		// A lambda from a book may stand in a spaced term, as in (λx.x(yz)) a.
-		if len(r.tightDots) > 0 && !at.besideSpace() && shapeOf(word) == usualLetters {
-			layout, mustSplit = tight, true
-		}
-		how = x.read(word, layout, mustSplit)
+	case len(r.tightDots) > 0 && x.names == Auto && !at.besideSpace() && shapeOf(word) == usualLetters:
+		how = x.readLetters(word, at)
+	default:
+		how = x.read(word, layout, start > 0 && r.text[start-1] == ')')
 		if x.doubtful(word, how, layout) {
 			r.note(word, start, how, layout)
 		}
@@ -95,6 +98,14 @@ func (r *reader) openWord(t term.Term, word string, start, end int, key uint64) 
 		r.memo.put(key, splitsAgain)
 	}
 	return r.split(t, word, start)
+}
+
+// doubtSubscripts refuses a word such as x_1x_2, where the word rules apply.
+func (r *reader) doubtSubscripts(word string, offset int) error {
+	if r.words.names != Auto || r.st.dialect.session1 {
+		return nil
+	}
+	return r.st.Errorf(offset, "this may be the name %s or several variables: write the quotes, or put spaces between them", quote(brief(word)))
 }
 
 // hint suggests a known name that is spelt nearly as word is.

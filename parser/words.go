@@ -19,6 +19,7 @@ type lexicon struct {
 	head    string         // the name that is being defined
 	bound   map[string]int // how many binders in force hold each name
 	longest int            // bytes in the longest name ever bound
+	long    int            // how many of those in force have several letters
 	trial   bool           // the variables are only supposed, so no word is in doubt on their account
 
 	asked, known uint32 // a bit for each of A to Z: what scope said of it
@@ -96,26 +97,48 @@ func (x *lexicon) readWithVariable(word string, at surroundings) reading {
 	rest, _ := x.pastKnown(word)
 	first := word[:pieceEnd(word)]
 	shape := shapeOf(word)
-	if x.capital(first) && shape != wordLike {
+	capital := x.capital(first)
+	if capital && shape != wordLike {
 		shape = usualLetters // as in Kxa
 	}
 	sure, how := true, asPieces
 	switch {
 	case rest == "" && at.besideSpace():
-		sure = shape < pronounceable
+		sure = shape == unclear || shape == usualLetters && (capital || isOnlyLetters(word))
 	case rest == "":
 		sure = shape < wordLike || at.tight || at.touches
 	case at.besideSpace():
 		sure, how = shape >= pronounceable, asName
 	case shape == wordLike:
 		sure, how = !at.touches && !at.bracketed && !at.tight && !x.mostlyVariables(word), asName
+	case capital:
+	case x.long > 0:
+		sure = false
+	case shape == usualLetters:
+		sure = isOnlyLetters(word) || at.tight || at.touches || at.bracketed
 	default:
-		sure = shape == usualLetters || shape == unclear && at.tight
+		sure = shape == unclear && (at.tight || at.bracketed)
 	}
 	if !sure {
 		return ambiguous
 	}
 	return how
+}
+
+// readLetters applies the word rules to a word of the usual letters that holds
+// no variable, and stands in a lambda with no space beside it. That may be a
+// lambda from a book in a spaced term, as in (λx.x(yz)) a.
+func (x *lexicon) readLetters(word string, at surroundings) reading {
+	wholeBody := !at.touches && !at.bracketed
+	switch {
+	case wholeBody && !at.tight && !isOnlyLetters(word):
+		return asName
+	case x.long > 0:
+		return ambiguous
+	case !wholeBody, isCustomary(word), at.tight && isOnlyLetters(word):
+		return asPieces
+	}
+	return ambiguous
 }
 
 // mostlyVariables reports whether half the pieces of word are bound, or more.
@@ -248,11 +271,17 @@ func (x *lexicon) bind(name string) {
 		x.bound = map[string]int{}
 	}
 	x.bound[name]++
+	if splittable(name) {
+		x.long++
+	}
 	x.longest = max(x.longest, len(name))
 }
 
 func (x *lexicon) unbind(name string) {
 	x.bound[name]--
+	if splittable(name) {
+		x.long--
+	}
 	if x.bound[name] == 0 {
 		delete(x.bound, name)
 	}

@@ -161,10 +161,10 @@ func (w *Writer) spell(sym term.Symbol, layout spacing) string {
 	return word
 }
 
-// needsQuotes reports whether word might be taken for a keyword, a comment or
-// Wolfram's, whatever it is bound to.
+// needsQuotes reports whether word might be taken for a keyword, a comment,
+// several variables or Wolfram's, whatever it is bound to.
 func needsQuotes(word string) bool {
-	return isKeyword(word) || isCombinatorName(word) || strings.HasPrefix(word, "*")
+	return isKeyword(word) || isCombinatorName(word) || strings.HasPrefix(word, "*") || joinsSubscripts(word)
 }
 
 // misreads reports whether the free name word would be read as something else.
