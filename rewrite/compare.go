@@ -132,7 +132,7 @@ func (r *Reducer) meet(a, b term.Term) bool {
 	const steps, symbols = 64, 1 << 13 // for each side, in all
 	side := map[term.Term]term.Term{}
 	for _, t := range [...]term.Term{a, b} {
-		st := r.briefly(t, Outer)
+		st := r.briefly(t, Outer, r.plenty())
 		if st == nil {
 			return false
 		}

@@ -420,7 +420,7 @@ func (s *search) settle(pair [2]term.Term, err error) bool {
 			return true
 		}
 		for _, side := range pair {
-			if proof := r.disprove(side, headForm); proof != nil {
+			if proof := r.disprove(side, headForm, r.plenty()); proof != nil {
 				err = proof
 			}
 		}

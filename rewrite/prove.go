@@ -3,7 +3,6 @@ package rewrite
 import (
 	"context"
 
-	"skiff/rewrite/graph"
 	"skiff/rewrite/halt"
 	"skiff/term"
 	"skiff/term/limit"
@@ -13,6 +12,8 @@ import (
 const (
 	workPerTreeStep = 2048 // pays for one step of the stepper's search for a loop
 	leastTreeSteps  = 64   // that it always gets
+	workPerUnit     = 384  // pays for one unit of the stepper's ration, which bounds big steps too
+	unitsPerNode    = 8    // that it takes to load a term
 	workPerEffort   = 512  // pays for one unit of the prover's effort
 	leastEffort     = 500  // that is worth starting the prover for
 
@@ -34,22 +35,31 @@ type proofs struct {
 	sAlone bool   // and it is a term that the automaton decides
 }
 
+// A ration bounds the stepper's search for a loop, in the units of Stepper.Ration.
+type ration uint64
+
+// share returns the ration for a routine look at a term that may well halt.
+func (r *Reducer) share() ration { return ration(r.work() / workPerUnit) }
+
+// plenty returns the ration for a term that is stuck, or has met a limit.
+func (r *Reducer) plenty() ration { return 1<<16 + 16*r.share() }
+
 // disprove returns a *Divergence if it finds in its share of the time that t
 // can never meet the goal. A loop is looked for first, as the plainer reason.
-func (r *Reducer) disprove(t term.Term, want goal) error {
-	if proof := r.findLoop(t, want); proof != nil {
+func (r *Reducer) disprove(t term.Term, want goal, units ration) error {
+	if proof := r.findLoop(t, want, units); proof != nil {
 		return proof
 	}
 	return r.prove(t, want)
 }
 
 // findLoop gives the stepper its share.
-func (r *Reducer) findLoop(t term.Term, want goal) error {
+func (r *Reducer) findLoop(t term.Term, want goal, units ration) error {
 	strategy := Outer
 	if want == headForm {
 		strategy = Head
 	}
-	st := r.briefly(t, strategy)
+	st := r.briefly(t, strategy, units)
 	if st == nil {
 		return nil
 	}
@@ -67,26 +77,20 @@ func (r *Reducer) findLoop(t term.Term, want goal) error {
 
 // briefly starts the stepper under limits that keep it to its share. It returns
 // nil if t may be too big even to load.
-func (r *Reducer) briefly(t term.Term, strategy Strategy) *Stepper {
+func (r *Reducer) briefly(t term.Term, strategy Strategy, units ration) *Stepper {
 	steps, nodes := leastTreeSteps+r.work()/workPerTreeStep, r.maxNodes(t)
 	if r.supervisor.proofs.bonus > 0 {
 		steps *= 2
 	}
-	if nodes > 64*steps {
+	loading := ration(unitsPerNode * nodes)
+	if loading >= units {
 		return nil
 	}
-	polls := 1 + steps/64 // bounds the work that is no step, such as a numeral's
 	r.stepper.Start(r.supervisor.ctx, t, strategy, limit.Set{
 		Steps:  steps,
 		Memory: r.store.Bytes() + r.stepper.Bytes() + 1<<20 + 256*int64(nodes+steps),
-		Watch: func(uint64, int64) error {
-			if polls == 0 {
-				return graph.ErrPaused
-			}
-			polls--
-			return nil
-		},
 	})
+	r.stepper.Ration(int64(units - loading))
 	return r.stepper
 }
 
@@ -172,7 +176,7 @@ func (r *Reducer) Printed(symbols uint64) error {
 	case r.work() < s.due:
 		return nil
 	}
-	s.due = 2 * r.work()
+	r.postpone()
 	return r.prove(s.subject, s.goal)
 }
 

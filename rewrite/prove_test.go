@@ -2,6 +2,7 @@ package rewrite_test
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"strings"
@@ -96,6 +97,25 @@ func TestLazyCallsOutlastAnEndlessPart(t *testing.T) {
 	}
 }
 
+// Each item is a normal form that loops once it has arguments, and so needs a proof of its own.
+func TestAListOfManyLoops(t *testing.T) {
+	const items = 20
+	list := "nil"
+	for i := range items {
+		list = fmt.Sprintf("cons (S (K (S (S (K I) I) (S K a%d))) (K (S I (S K a%[1]d)))) (%s)", i, list)
+	}
+	r, _, start := reducerFor(t, "cons h t p q = p h t q; nil p q = q; "+list)
+	r.Limits.Steps = items << 21
+	shown := 0
+	_, _, err := r.Decode(t.Context(), start, rewrite.List, func(io.Writer, term.Term) error {
+		shown++
+		return nil
+	})
+	if shown != items || err != nil {
+		t.Errorf("after %d items: %v", shown, err)
+	}
+}
+
 func TestPrintingPaysForAProof(t *testing.T) {
 	r, _, start := reducerFor(t, headless)
 	r.Limits.Output = 0
@@ -130,7 +150,7 @@ func BenchmarkShareOfProofs(b *testing.B) {
 		"small":  "6 6 I a",
 		"medium": "7 8 I a",
 		"large":  "8 8 (S K K) a",
-		"std":    ":use std\niszero (sub (factorial 7) 300) a b",
+		"std":    ":use std\neven (factorial 9) a b",
 	} {
 		r, _, start := reducerFor(b, text)
 		r.Limits.Steps = 0

@@ -27,6 +27,7 @@ type supervisor struct {
 	traced     uint64 // the work of a trace's steps
 	printed    uint64 // the symbols that a trace has printed
 	due        uint64 // the work at which to look next
+	provedAt   uint64 // the work at the latest proof, if the call has gone on from one
 
 	held   int64 // bytes that the caller holds, beside the machine's
 	proofs proofs
@@ -49,6 +50,9 @@ func (r *Reducer) work() uint64 {
 	s := &r.supervisor
 	return r.meter.Steps + s.visits + s.traced + symbolWork*s.printed
 }
+
+// postpone puts off the next look until the work has doubled.
+func (r *Reducer) postpone() { r.supervisor.due = 2*r.work() - r.supervisor.provedAt }
 
 // reduce takes the top of the stack to the goal, and describes a head form.
 func (r *Reducer) reduce(want goal) (spine graph.Spine, err error) {
@@ -73,8 +77,10 @@ func (r *Reducer) supervise(want goal, work func() error) error {
 	err := graph.ErrPaused
 	for err == graph.ErrPaused {
 		if r.work() >= s.due {
-			s.due = 2 * r.work()
-			if proof := r.look(); proof != nil {
+			r.postpone()
+			if proof := r.look(r.share()); proof != nil {
+				// A list goes on to its next item, which must not take twice as long.
+				s.provedAt, s.due = r.work(), r.work()+firstLook
 				return proof
 			}
 		}
@@ -98,7 +104,7 @@ func (r *Reducer) lastLook(err error) error {
 	var proof error
 	switch {
 	case isStuck(err):
-		proof = r.look()
+		proof = r.look(r.plenty())
 	case atLimit && s.subject != term.None: // there is no memory to read the graph with
 		proof = r.prove(s.subject, s.goal)
 	}
@@ -125,8 +131,8 @@ func (r *Reducer) watch() error {
 	if r.mayPeek() {
 		return graph.ErrPaused
 	}
-	s.due = 2 * r.work()
-	return r.disprove(s.subject, s.goal)
+	r.postpone()
+	return r.disprove(s.subject, s.goal, r.share())
 }
 
 // visit counts a head that is asked for. Past what the input accounts for,
@@ -156,15 +162,16 @@ func explain(err error) error {
 
 // look returns a *Divergence if it finds that the top of the stack can never
 // meet the goal. It tries the subject, and then the graph as it is now.
-func (r *Reducer) look() error {
+func (r *Reducer) look(units ration) error {
 	s := &r.supervisor
 	var proof error
 	if s.subject != term.None {
-		proof = r.disprove(s.subject, s.goal)
+		proof = r.disprove(s.subject, s.goal, units)
 	}
 	if proof == nil && r.mayPeek() {
-		if t := r.peek(0); t != term.None {
-			proof = r.disprove(t, s.goal)
+		// Any real error is one that the machine will meet again.
+		if t, err := r.machine.ReadWithin(int(units / 2)); err == nil {
+			proof = r.disprove(t, s.goal, units)
 		}
 	}
 	if proof == nil && s.subject == term.None {

@@ -27,6 +27,9 @@ type Redex struct {
 type Reduction interface {
 	// Term returns the term as it is now.
 	Term() term.Term
+	// Room says whether the limit on memory leaves room to call Term, which may
+	// have to copy the term into the store.
+	Room() error
 	// Redexes yields what the next step contracts, from left to right. That is
 	// nothing at the end, and more than one redex only under Parallel.
 	Redexes() iter.Seq[Redex]

@@ -1,7 +1,9 @@
 package step
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"iter"
 	"math"
 	"math/big"
@@ -19,6 +21,7 @@ type Stepper struct {
 	strategy Strategy
 	meter    limit.Meter  // also counts the steps
 	held     func() int64 // the bytes of the stepper and its store, for the meter
+	ration   int64        // the units of work that it may still do
 
 	// The term is a zipper: the focus, and the path to it from the root.
 	focus ref
@@ -53,7 +56,7 @@ func New(rules term.Rules, s *term.Store) *Stepper {
 
 // Start begins the reduction of t. Any error is left for Step to return.
 func (st *Stepper) Start(ctx context.Context, t term.Term, strategy Strategy, lim limit.Set) {
-	st.strategy = strategy
+	st.strategy, st.ration = strategy, math.MaxInt64
 	st.meter.Restart(ctx, lim, st.held)
 	st.heap.reset(strategy == Outer || strategy == Head)
 	st.path = recycle(st.path)
@@ -77,6 +80,13 @@ func (st *Stepper) Start(ctx context.Context, t term.Term, strategy Strategy, li
 	st.watchGoal()
 	st.seek()
 }
+
+// ErrRation is the error of a stepper that has done all that Ration allowed.
+var ErrRation = errors.New("the stepper has used up its ration of work")
+
+// Ration bounds the rest of this reduction, however big its steps are. A unit
+// is one move of the zipper or one new application.
+func (st *Stepper) Ration(units int64) { st.ration = units }
 
 // load makes t the focus. If it fails, t is one opaque node, which is enough
 // for Term and Size.
@@ -187,6 +197,9 @@ func (st *Stepper) contract(redex ref) (ref, error) {
 		}
 		return h.instantiate(redex), nil
 	}
+	if rule.value > uint64(max(st.ration, 0)) && st.ration < maxNodes {
+		return 0, ErrRation
+	}
 	f, x := h.nodes[n.fun].arg, n.arg
 	if err := st.reserve(rule.value); err != nil {
 		return 0, err
@@ -212,6 +225,22 @@ func (st *Stepper) Term() term.Term {
 		}
 	}
 	return t
+}
+
+// termBytes is what a node takes in the store as that grows, and in a copy of the term.
+const termBytes = 80
+
+// Room says whether the limit on memory leaves room for Term.
+func (st *Stepper) Room() error {
+	nodes := uint64(len(st.heap.nodes) + len(st.path))
+	if size := st.Size(); size.IsUint64() {
+		nodes = min(nodes, size.Uint64())
+	}
+	lim := st.meter.Limits()
+	if lim.Memory != 0 && st.held()+termBytes*int64(nodes) > lim.Memory {
+		return &limit.Error{Kind: limit.Memory, Max: uint64(cmp.Or(lim.Budget, lim.Memory))}
+	}
+	return nil
 }
 
 // Lean returns what Term reduces to by the steps that only select an argument,
@@ -267,6 +296,10 @@ func (st *Stepper) Bytes() int64 {
 
 // spend comes before so many applications are added to the heap.
 func (st *Stepper) spend(applications int) error {
+	st.ration -= int64(applications)
+	if st.ration < 0 {
+		return ErrRation
+	}
 	if len(st.heap.nodes)+2*applications > cap(st.heap.nodes) {
 		return st.reserve(uint64(applications))
 	}

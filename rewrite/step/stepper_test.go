@@ -356,3 +356,20 @@ func BenchmarkBigTerms(b *testing.B) {
 		}
 	}
 }
+
+func TestARationBoundsBigStepsToo(t *testing.T) {
+	s := term.NewStore()
+	st := step.New(nil, s) // numerals need no table
+	one := s.Intern(term.Numeral(1))
+	for n, want := range map[uint64]error{10: nil, 100: step.ErrRation, 1 << 40: step.ErrRation} {
+		st.Start(t.Context(), s.ApplyAll(s.Intern(term.Numeral(n)), one, one), step.Head, limit.Set{})
+		st.Ration(80)
+		_, more, err := st.Step()
+		for more {
+			_, more, err = st.Step()
+		}
+		if err != want {
+			t.Errorf("%d 1 1: got %v, want %v", n, err, want)
+		}
+	}
+}

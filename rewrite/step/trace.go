@@ -65,6 +65,9 @@ func (tr *Trace) Step() (rule term.Symbol, ok bool, err error) {
 	return rules[0], true, nil
 }
 
+// Room returns nil, since the term is in the store already.
+func (tr *Trace) Room() error { return nil }
+
 // proof returns an error if the marked term has come back.
 func (tr *Trace) proof() error {
 	if tr.term != tr.mark || tr.steps == tr.markStep {
