@@ -17,6 +17,7 @@ func TestPeakMemory(t *testing.T) {
 	for name, script := range map[string]string{
 		"the machine":           "9 9 9 f x\n9 9 9 f x\n",
 		"the stepper":           ":trace --summary --steps 1e9 SSS(SS)SS\n",
+		"the stepper's term":    ":trace --summary --max-steps 0 9 9 9 f x\n",
 		"the reader":            "R^9999999 x\n",
 		"lambdas":               ":convert --to lambda (1000000000)\n",
 		"work that is given up": strings.Repeat(":terms --timeout 1ms --random 1 2000000\n", 30),

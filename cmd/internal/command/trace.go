@@ -158,7 +158,7 @@ func (o *traceOptions) trace(c *Call, t term.Term) error {
 		return err
 	}
 	if c.Out.Audience().Recalls {
-		o.beta.remember(c, tr.reduction.Term())
+		tr.remember()
 	}
 	if !c.Setup.Records && !o.summary {
 		return err
@@ -176,6 +176,15 @@ func (o *traceOptions) start(c *Call, t term.Term) (step.Reduction, error) {
 	}
 	stepper := c.Reducer.Trace(c.Context, t, o.strategy)
 	return stepper, stepper.Err()
+}
+
+// remember makes the term reached the last result, if there is memory for that.
+func (tr *tracer) remember() {
+	if err := tr.reduction.Room(); err != nil {
+		tr.call.Out.Note("last result", "_ is as it was, since there is no memory to keep the term reached")
+		return
+	}
+	tr.options.beta.remember(tr.call, tr.reduction.Term())
 }
 
 // follow visits each term of the reduction, and returns what cut that short.
@@ -225,6 +234,9 @@ func (tr *tracer) text() (Text, error) {
 	if tr.options.sizes {
 		return Literal(tr.reduction.Size().String()), tr.lines.fits(1)
 	}
+	if err := tr.reduction.Room(); err != nil {
+		return Text{}, err
+	}
 	return tr.lines.termText(tr.reduction.Term(), tr.reduction.Redexes())
 }
 
@@ -246,7 +258,10 @@ func (tr *tracer) summarize() error {
 	if tr.options.sizes && !c.Setup.Records {
 		return c.Out.Result(Literal(r.Size), r.totals())
 	}
-	text, err := c.resultText(tr.reduction.Term())
+	text, err := Text{}, tr.reduction.Room()
+	if err == nil {
+		text, err = c.resultText(tr.reduction.Term())
+	}
 	switch {
 	case err != nil && tr.options.sizes:
 		return c.Out.Result(Literal(""), "") // the sizes are what was asked for
