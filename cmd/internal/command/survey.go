@@ -29,7 +29,7 @@ the champions only if nothing is undecided. --max-steps bounds the effort on eac
 term, and --timeout the time for each size.`,
 		Examples: []Example{{"", "1..7"}, {"--basis BCKW", "5"}, {"--shard 2/8 --json", "7"}},
 		Options: func(fs *pflag.FlagSet) Options {
-			o := &surveyOptions{shard: shard{1, 1}}
+			o := &surveyOptions{}
 			fs.StringVar(&o.basis, "basis", "", "use these `LETTERS`, or names with commas between (default SK)")
 			fs.BoolVar(&o.undecided, "undecided", false, "list the undecided terms, with the rows as comments")
 			fs.Var(&o.shard, "shard", "try only share `I/N` of the terms, from 1/N to N/N")
@@ -44,7 +44,7 @@ term, and --timeout the time for each size.`,
 type surveyOptions struct {
 	basis            string
 	undecided, merge bool
-	shard            shard
+	shard            shard // zero unless it is given
 }
 
 func (o *surveyOptions) Plan(Setup) (Plan, error) {
@@ -53,7 +53,7 @@ func (o *surveyOptions) Plan(Setup) (Plan, error) {
 		return Plan{Run: o.run, MaxSteps: survey.DefaultEffort}, nil
 	case o.basis != "":
 		return Plan{}, clash("--merge", "--basis")
-	case o.shard.n != 1:
+	case o.shard.n != 0:
 		return Plan{}, clash("--merge", "--shard")
 	}
 	return Plan{Run: o.runMerge}, nil
@@ -72,6 +72,7 @@ func (o *surveyOptions) run(j Job, args []string) error {
 			return err
 		}
 		table.basis = basisText(c, sv.Basis)
+		table.rules = fmt.Sprintf("%016x", sv.Digest())
 		table.mostTerms, err = sv.Terms(last)
 		if err != nil {
 			return usagef("%w", err)
@@ -127,6 +128,7 @@ func basisText(c *Call, basis []term.Symbol) string {
 type surveyTable struct {
 	options   *surveyOptions
 	basis     string
+	rules     string // their digest
 	mostTerms uint64 // in any row, for the width of the columns
 	begun     bool
 }
@@ -137,8 +139,11 @@ func (t *surveyTable) write(c *Call, row survey.Row) error {
 	}
 	r := c.Record.(*surveyRecord)
 	r.fill(row, t.basis)
-	if t.options.undecided || row.Shard.Count > 1 {
+	if t.options.undecided {
 		r.UndecidedTerms = row.Undecided
+	}
+	if t.options.shard.n != 0 {
+		r.fillShard(row, t.rules)
 	}
 	if c.Setup.Records {
 		return c.Out.Result(Literal(""), "")

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"maps"
 	"math/big"
@@ -37,6 +38,8 @@ type surveyRecord struct {
 	Shard          string   `json:"shard,omitzero"`
 	Times          []uint64 `json:"times,omitzero"`
 	UndecidedTerms []string `json:"undecided_terms,omitzero" tsv:"join=; "`
+	Rules          string   `json:"rules,omitzero" tsv:"-"`
+	Checksum       string   `json:"checksum,omitzero" tsv:"-"`
 }
 
 func (r *surveyRecord) fill(row survey.Row, basis string) {
@@ -46,25 +49,35 @@ func (r *surveyRecord) fill(row survey.Row, basis string) {
 		r.Steps, r.StepsTerm = json.Number(row.Steps.Value.String()), row.Steps.Term
 		r.Size, r.SizeTerm = row.Size.Value.String(), row.Size.Term
 	}
-	if row.Shard.Count > 1 {
-		r.Shard = row.Shard.String()
-	}
 }
 
-var errNoRow = errors.New("this is no row of skiff survey --json")
+// fillShard adds what --merge needs besides.
+func (r *surveyRecord) fillShard(row survey.Row, rules string) {
+	r.Shard, r.UndecidedTerms, r.Rules = row.Shard.String(), row.Undecided, rules
+	r.Checksum = r.checksum()
+}
 
-// row undoes fill.
+// checksum covers the values of the survey's own fields, however they were spaced or ordered.
+func (r *surveyRecord) checksum() string {
+	bare := *r
+	bare.Head, bare.Checksum = report.Head{}, ""
+	hash := crc32.NewIEEE()
+	_ = report.WriteJSON(hash, &bare) // a hash takes every write
+	return fmt.Sprintf("%08x", hash.Sum32())
+}
+
+var errNoRow = errors.New("this is no row of skiff survey --shard --json")
+
+// row undoes fill and fillShard.
 func (r *surveyRecord) row() (survey.Row, error) {
-	share := shard{1, 1}
+	var share shard
 	switch {
 	case r.N > 0 && r.Message != "":
 		return survey.Row{}, fmt.Errorf("this shard did not finish: %s", r.Message)
-	case r.N < 1 || r.Basis == "" || r.Shard != "" && share.Set(r.Shard) != nil:
-		return survey.Row{}, fmt.Errorf("%w: its n, basis or shard is missing or wrong", errNoRow)
-	case r.Undecided != len(r.UndecidedTerms):
-		return survey.Row{}, errors.New("this row does not list its undecided terms, as one from --shard or --undecided does")
-	case r.Halt+r.Diverge+uint64(r.Undecided) != r.Terms:
-		return survey.Row{}, errors.New("the counts in this row do not add up to its terms")
+	case r.N < 1 || share.Set(r.Shard) != nil || r.Checksum == "":
+		return survey.Row{}, fmt.Errorf("%w: its n, shard or checksum is missing or wrong", errNoRow)
+	case r.Checksum != r.checksum():
+		return survey.Row{}, errors.New("this row does not match its checksum, so it has been changed; run its shard again")
 	}
 	row := survey.Row{
 		N: r.N, Shard: survey.Shard{Index: share.i, Count: share.n},
@@ -85,6 +98,7 @@ func (r *surveyRecord) row() (survey.Row, error) {
 // A shardSet holds the rows that --merge has read.
 type shardSet struct {
 	basis  string
+	rules  string
 	bySize map[int][]survey.Row
 	bytes  int64 // of their text
 }
@@ -189,7 +203,10 @@ func (s *shardSet) add(line []byte) error {
 	if s.basis != "" && s.basis != r.Basis {
 		return fmt.Errorf("this row is over %s, and those before it are over %s", r.Basis, s.basis)
 	}
-	s.basis = r.Basis
+	if s.rules != "" && s.rules != r.Rules {
+		return fmt.Errorf("this row was made with other rules for %s than those before it", r.Basis)
+	}
+	s.basis, s.rules = r.Basis, r.Rules
 	s.bySize[r.N] = append(s.bySize[r.N], row)
 	return nil
 }

@@ -81,8 +81,14 @@ func (s *shard) Set(text string) error {
 	return nil
 }
 
-func (s *shard) String() string { return fmt.Sprintf("%d/%d", s.i, s.n) }
-func (s *shard) Type() string   { return "I/N" }
+func (s *shard) String() string {
+	if s.n == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d/%d", s.i, s.n)
+}
+
+func (s *shard) Type() string { return "I/N" }
 
 // parseRange reads the one operand of a command that takes N or A..B.
 func parseRange(args []string) (first, last int, ok bool) {
