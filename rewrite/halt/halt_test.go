@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"go/build"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -319,6 +320,10 @@ func TestDamagedCertificates(t *testing.T) {
 		{shapes, `term .*`, "term S", "does not follow"},
 		{shapes, `term .*`, "term Q", "no shape"},
 		{shapes, `\$1 \$3 \(\$2 \$3\)`, "$$2", "lack|not listed"},
+		{shapes, `term .*`, "$0, K", "badly formed"},
+		{shapes, `term .*`, "term #1", "no shape"},
+		{shapes, `shape #1: S`, "$0, #1", "badly formed"},
+		{shapes, `shape #1: S`, "$0\nshape #0: S", "repeated"},
 		{shapes, `rule S .*`, "", "no redex|not listed"},
 		{shapes, `rule S .*`, "rule S $$1 $$1 $$3: $$1", "badly formed"},
 		{shapes, `rule S`, "inert S\nrule S", "repeated"},
@@ -372,6 +377,18 @@ func TestFindingCertificates(t *testing.T) {
 	found := check.Find(strings.ReplaceAll("a result\n"+text+"# error: diverges\n"+text+"claim no normal form\n", "\n", "\r\n"))
 	if len(found) != 3 || check.Verify(found[0]) != nil || check.Verify(found[1]) != nil || check.Verify(found[2]) == nil {
 		t.Errorf("%q", found)
+	}
+}
+
+func TestTheCheckerImportsOnlyTheStandardLibrary(t *testing.T) {
+	pkg, err := build.ImportDir("check", 0)
+	if err != nil || len(pkg.Imports) == 0 {
+		t.Fatal(err)
+	}
+	for _, path := range pkg.Imports {
+		if strings.HasPrefix(path, "skiff") || strings.Contains(path, ".") {
+			t.Errorf("it imports %s", path)
+		}
 	}
 }
 

@@ -63,7 +63,7 @@ func TestEveryEndlessTermIsCertified(t *testing.T) {
 		t.Fatal(err)
 	}
 	list, _ := terms.Shard(nil, s, 1, 1)
-	certified, sameTable := uint64(0), false
+	certified := uint64(0)
 	for subject := range list {
 		if _, halts, _ := counter.Count(subject, 250, nil); halts {
 			continue
@@ -73,12 +73,19 @@ func TestEveryEndlessTermIsCertified(t *testing.T) {
 			continue
 		}
 		certified++
-		if proof.Shapes == 0 && sameTable {
-			continue
-		}
-		sameTable = sameTable || proof.Shapes == 0
-		if err := check.Verify(proof.Certificate()); err != nil {
+		text := proof.Certificate()
+		if err := check.Verify(text); err != nil {
 			t.Errorf("%s: %v", s.String(subject), err)
+		}
+		// The checker trusts these lines. K needs no body if it never fires.
+		want := []string{
+			"claim no normal form", "term " + s.String(subject),
+			"rule S $1 $2 $3: $1 $3 ($2 $3)", "rule K $1 $2: $1", "rule K $1 $2:",
+		}
+		for _, line := range check.Statement(text) {
+			if !slices.Contains(want, line) {
+				t.Errorf("the certificate of %s says %q", s.String(subject), line)
+			}
 		}
 	}
 	if want := run(t, sv, *checkedSize).Diverge; certified != want {

@@ -82,12 +82,29 @@ func Find(text string) []string {
 	return regexp.MustCompile(`(?ms)^claim .*?(^end\s*?$|\z)`).FindAllString(text, -1)
 }
 
+// Statement returns the lines of a certificate that Verify takes on trust: its
+// claim, its term and its rules.
+func Statement(text string) []string {
+	var lines []string
+	token := tokenPattern()
+	for line := range strings.Lines(text) {
+		if slices.Contains([]string{"claim", "let", "term", "rule", "inert"}, token.FindString(line)) {
+			lines = append(lines, strings.TrimSpace(line))
+		}
+	}
+	return lines
+}
+
+func tokenPattern() *regexp.Regexp {
+	return regexp.MustCompile(`"(?:\\.|[^"\\])*"'*|[(),:]|[^\s(),:]+`)
+}
+
 func read(text string) (*certificate, error) {
 	c := &certificate{
 		exprs: map[expr]*expr{}, lets: map[*expr]*expr{}, rules: map[*expr]*rule{},
 		shapeOf: map[*expr]*expr{}, members: map[*expr][]*expr{}, values: map[*expr]set{}, endless: set{},
 	}
-	token := regexp.MustCompile(`"(?:\\.|[^"\\])*"'*|[(),:]|[^\s(),:]+`)
+	token := tokenPattern()
 	for i, line := range strings.Split(text, "\n") {
 		tokens := token.FindAllString(line, -1)
 		if len(tokens) == 0 || tokens[0] == "end" {
@@ -115,13 +132,13 @@ func (c *certificate) readLine(keyword string, tokens []string) error {
 	switch {
 	case keyword == "let" && strings.HasPrefix(first.token, "%") && len(rest) == 1:
 		c.lets[first] = rest[0]
-	case keyword == "term" && c.term == nil:
+	case keyword == "term" && c.term == nil && len(rest) == 0:
 		c.term = first
-	case keyword == "inert" && first.isSymbol() && !hasRule:
+	case keyword == "inert" && first.isSymbol() && !hasRule && len(rest) == 0:
 		c.rules[first] = nil
 	case keyword == "rule" && head.isSymbol() && !hasRule && areParams(args) && len(rest) < 2:
 		c.rules[head] = &rule{params: args, body: cmp.Or(rest...)}
-	case keyword == "shape" && first.isShape():
+	case keyword == "shape" && first.isShape() && c.areNewMembers(rest):
 		c.members[first] = append(c.members[first], rest...)
 		for _, member := range rest {
 			c.shapeOf[member] = first
@@ -139,6 +156,17 @@ func (c *certificate) readLine(keyword string, tokens []string) error {
 		return fmt.Errorf("%q is unknown, repeated or badly formed", keyword)
 	}
 	return nil
+}
+
+// areNewMembers reports whether each is a symbol or a production, and has no shape yet.
+func (c *certificate) areNewMembers(members []*expr) bool {
+	for _, e := range members {
+		isProduction := e.fun != nil && e.fun.isShape() && e.arg.isShape()
+		if !e.isSymbol() && !isProduction || c.shapeOf[e] != nil {
+			return false
+		}
+	}
+	return true
 }
 
 func areParams(args []*expr) bool {

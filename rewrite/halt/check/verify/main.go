@@ -1,5 +1,6 @@
 // Verify checks the certificates on its standard input, as skiff --proof prints
-// them. It exits with 1 unless there is at least one, and all of them hold.
+// them, and shows the claim, the term and the rules of each.
+// It exits with 1 unless there is at least one, and all of them hold.
 package main
 
 import (
@@ -7,6 +8,8 @@ import (
 	"io"
 	"log"
 	"os"
+	"strconv"
+	"strings"
 
 	"skiff/rewrite/halt/check"
 )
@@ -25,6 +28,12 @@ func main() {
 		if err := check.Verify(certificate); err != nil {
 			log.Fatalf("certificate %d: %v", i+1, err)
 		}
-		fmt.Printf("certificate %d holds\n", i+1)
+		fmt.Printf("certificate %d holds:\n", i+1)
+		for _, line := range check.Statement(certificate) {
+			if strings.ContainsFunc(line, func(r rune) bool { return !strconv.IsPrint(r) }) {
+				line = strconv.Quote(line) // so that it cannot act on a terminal
+			}
+			fmt.Println("  " + line)
+		}
 	}
 }
