@@ -40,10 +40,10 @@ func NewChecker(rules term.Rules, s *term.Store) *Checker {
 // meter's error. The time is near linear in the DAG of t and in the types of
 // its shared parts. The result may be vast as text: see Type.Size.
 func (c *Checker) Infer(m *limit.Meter, t term.Term) (Typing, error) {
-	c.start(m)
+	c.start(m, false)
 	root, err := c.solve(t)
 	if err == errCycle {
-		return Typing{}, c.explain()
+		return Typing{}, c.explain(m, t)
 	}
 	if err != nil {
 		return Typing{}, err
@@ -63,7 +63,7 @@ func (c *Checker) Infer(m *limit.Meter, t term.Term) (Typing, error) {
 	return typing, nil
 }
 
-func (c *Checker) start(m *limit.Meter) {
+func (c *Checker) start(m *limit.Meter, recording bool) {
 	const small = 1 << 10 // the memory of a bigger term is given back
 	if c.closed == nil || c.version != c.rules.Version() {
 		c.closed, c.closedBytes, c.version = map[term.Symbol]scheme{}, 0, c.rules.Version()
@@ -78,7 +78,7 @@ func (c *Checker) start(m *limit.Meter) {
 	g := &c.graph
 	g.meter, g.kept, g.level, g.epoch = m, c.closedBytes, 0, 0
 	g.nodes = append(g.nodes[:0], node{})
-	g.equations = g.equations[:0]
+	g.equations, g.recording = g.equations[:0], recording
 }
 
 // solve types the definitions that t needs, and then t.
@@ -151,8 +151,13 @@ func (c *Checker) remember(name term.Term, s scheme) error {
 	return c.graph.keep(s.bytes())
 }
 
-// explain returns the *Error for a graph that has a cycle.
-func (c *Checker) explain() error {
+// explain returns the *Error for a term that has no type. It goes through the
+// term again, this time with a record of each equation.
+func (c *Checker) explain(m *limit.Meter, t term.Term) error {
+	c.start(m, true)
+	if _, err := c.solve(t); err != errCycle {
+		return err
+	}
 	fault, err := c.graph.firstFault()
 	if err != nil {
 		return err

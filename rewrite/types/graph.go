@@ -30,14 +30,17 @@ type node struct {
 // does no occurs check, which would take quadratic time. A type that contains
 // itself becomes a cycle, which one walk finds afterwards.
 type graph struct {
-	meter     *limit.Meter
-	nodes     []node
-	equations []equation // all that were unified, in order
-	level     int32      // of new nodes
-	epoch     uint32     // the mark of the nodes that the current walk has entered
-	kept      int64      // bytes that the graph's owner holds, for the meter
-	pairs     [][2]ref   // scratch space
-	stack     []ref      // scratch space
+	meter *limit.Meter
+	nodes []node
+	// recording says that equations gets all that are unified, in order. That
+	// takes much memory, and only firstFault needs it.
+	recording bool
+	equations []equation
+	level     int32    // of new nodes
+	epoch     uint32   // the mark of the nodes that the current walk has entered
+	kept      int64    // bytes that the graph's owner holds, for the meter
+	pairs     [][2]ref // scratch space
+	stack     []ref    // scratch space
 }
 
 // An equation is one demand that two types be the same.
@@ -99,9 +102,11 @@ func (g *graph) find(r ref) ref {
 	return r
 }
 
-// equate records e, and makes it hold.
+// equate makes e hold.
 func (g *graph) equate(e equation) error {
-	g.equations = append(g.equations, e)
+	if g.recording {
+		g.equations = append(g.equations, e)
+	}
 	return g.unify(e.left, e.right)
 }
 

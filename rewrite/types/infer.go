@@ -191,6 +191,10 @@ func (in *inference) endApplication(t term.Term) error {
 	g := &in.checker.graph
 	arg := in.pop()
 	fun := in.pop()
+	if known := g.nodes[g.find(fun)]; known.from != 0 && !g.recording { // which saves two nodes
+		in.push(known.to)
+		return g.unify(known.from, arg)
+	}
 	result := g.variable()
 	in.push(result)
 	return g.equate(equation{left: fun, right: g.arrow(arg, result), application: t, definition: in.definition})
