@@ -21,6 +21,8 @@ type Answers struct {
 	scope       scope
 	definitions map[string]definition // the latest of each name
 	fault       error                 // the first that is in no exercise's definition
+	// derivations has the line of each check that starts as a definition of an exercise would.
+	derivations map[string]int
 }
 
 // A definition is one of a student's.
@@ -34,7 +36,7 @@ type definition struct {
 
 // NewAnswers returns answers to the sheet that hold no definitions yet.
 func (sh *Sheet) NewAnswers() *Answers {
-	return &Answers{sheet: sh, scope: scope{outer: &sh.scope, own: map[string]bool{}}, definitions: map[string]definition{}}
+	return &Answers{sheet: sh, scope: scope{outer: &sh.scope, own: map[string]bool{}}, definitions: map[string]definition{}, derivations: map[string]int{}}
 }
 
 // Read takes the definitions in a text. A fault in one statement costs only the
@@ -53,10 +55,15 @@ func (a *Answers) Read(ctx context.Context, name string, text io.Reader, limits 
 		if err != nil {
 			return err
 		}
-		if src.Kind == parser.Definition || src.Kind == parser.Fault {
+		switch src.Kind {
+		case parser.Definition, parser.Fault:
 			st, err := p.Parse(ctx, src)
 			held += a.add(src, s, st, err)
 			s.Reset()
+		case parser.Check:
+			if ex := a.sheet.Exercise(definedName(src.Text)); ex != nil {
+				a.derivations[ex.Name] = src.Line
+			}
 		}
 		if err := meter.Poll(); err != nil {
 			return err
@@ -71,12 +78,7 @@ func (a *Answers) add(src parser.Source, s *term.Store, st parser.Statement, err
 	if err == nil {
 		d.isRule, d.lambdas, d.body = len(st.Params) > 0, st.Lambdas, s.Freeze(st.Term)
 	} else {
-		left, _, isDefinition := strings.Cut(src.Text, "=")
-		words := strings.Fields(strings.TrimPrefix(strings.TrimSuffix(left, ":"), "let "))
-		if !isDefinition || len(words) == 0 || strings.Contains(src.Text, "==") {
-			words = []string{""}
-		}
-		name = words[0]
+		name = definedName(src.Text)
 		if a.fault == nil && a.sheet.Exercise(name) == nil {
 			a.fault = err
 		}
@@ -87,6 +89,31 @@ func (a *Answers) add(src parser.Source, s *term.Store, st parser.Statement, err
 		a.scope.add(name)
 	}
 	return int64(256 + len(d.text) + 8*len(d.body.Apps) + 48*len(d.body.Symbols))
+}
+
+// definedName returns the name that a statement which is no definition looks
+// meant to define, or "".
+func definedName(text string) string {
+	left, right, hasSign := strings.Cut(text, "=")
+	words := strings.Fields(strings.TrimSuffix(left, ":"))
+	if len(words) > 1 && (words[0] == "let" || words[0] == "def") {
+		words = words[1:]
+	}
+	if !hasSign || len(words) == 0 || strings.HasPrefix(right, "=") {
+		return ""
+	}
+	return words[0]
+}
+
+// missing says why there is no definition of name.
+func (a *Answers) missing(name string) error {
+	if line, ok := a.derivations[name]; ok {
+		return fmt.Errorf("%s is not defined: line %d starts a derivation, which is a check; give the answer a line of its own", name, line)
+	}
+	if a.fault != nil {
+		return fmt.Errorf("%s is not defined, unless in what could not be read: %w", name, a.fault)
+	}
+	return fmt.Errorf("%s is not defined", name)
 }
 
 // An assembly puts an answer together from its definition and the abbreviations

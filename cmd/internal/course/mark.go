@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"skiff/parser"
 	"skiff/rewrite"
@@ -56,11 +57,7 @@ func (sh *Sheet) NewMarker() *Marker {
 // Mark marks the answer to ex. It fails if a check meets a limit or the end of ctx.
 func (m *Marker) Mark(ctx context.Context, ex *Exercise, answers *Answers, limits limit.Set) Mark {
 	if _, answered := answers.definitions[ex.Name]; !answered {
-		reason := fmt.Errorf("%s is not defined", ex.Name)
-		if answers.fault != nil {
-			reason = fmt.Errorf("%w, unless in what could not be read: %w", reason, answers.fault)
-		}
-		return Mark{Verdict: Unanswered, Reason: reason}
+		return Mark{Verdict: Unanswered, Reason: answers.missing(ex.Name)}
 	}
 	defer m.store.Reset()
 	parts := assembly{answers: answers, store: m.store, basis: m.basis(ex)}
@@ -183,7 +180,7 @@ func (m *Marker) run(ctx context.Context, c Check, reducer *rewrite.Reducer) err
 		return stream.Brief(width, func(out io.Writer) error { return w.Term(out, t, parser.Plain) })
 	}
 	for i, link := range c.links {
-		claim := c.Text
+		claim := strings.Join(strings.Fields(c.Text), " ") // a derivation has several lines
 		if len(c.links) > 1 {
 			claim = fmt.Sprintf("link %d of %s", i+1, claim)
 		}
@@ -198,7 +195,7 @@ func (m *Marker) run(ctx context.Context, c Check, reducer *rewrite.Reducer) err
 		case verdict.Difference != nil:
 			return fmt.Errorf("%s does not hold: %s", claim, verdict.Difference.Explain(brief))
 		case verdict.Answer != rewrite.Equal && verdict.Answer != rewrite.ExtensionallyEqual:
-			return fmt.Errorf("%s does not hold", claim)
+			return fmt.Errorf("%s does not hold: the left does not reduce to the right", claim)
 		}
 	}
 	return nil

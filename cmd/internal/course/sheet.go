@@ -234,6 +234,9 @@ func (r *sheetReader) startExercise(src parser.Source, args []string) error {
 	if flags.Parse(args) != nil || flags.NArg() != 1 {
 		return src.Errorf(0, "this should read  :exercise NAME [--basis NAMES] [--max-size N] [--flat]")
 	}
+	if flags.Changed("max-size") && ex.MaxSize == 0 {
+		return src.Errorf(0, "no answer has 0 symbols; for any size, leave out --max-size")
+	}
 	name, ok := definableName(flags.Arg(0))
 	if !ok {
 		return src.Errorf(0, "%s is no name that an answer could define", flags.Arg(0))
@@ -308,6 +311,9 @@ func (r *sheetReader) check(st parser.Statement) error {
 	check := Check{Text: st.Text}
 	sides := []term.Term{st.Term}
 	for _, link := range st.Links {
+		if link.Kind == parser.Reduces && st.Lambdas {
+			return st.Errorf(link.Offset, "an answer takes no beta steps, so an arrow cannot join lambdas in a sheet; write ==")
+		}
 		sides = append(sides, link.Term)
 		check.links = append(check.links, link.Kind)
 	}

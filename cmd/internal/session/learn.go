@@ -25,7 +25,7 @@ type learning struct {
 	answer *course.Given
 }
 
-const learnGuide = "Try things out as you like. After :learn you may put hint, next, list or stop."
+const learnGuide = "Try things out as you like. For help type  :learn hint,  and to move about  :learn next  or  :learn list."
 
 // Lesson returns the lesson that :learn has open, or nil, for a host that shows
 // it in a way of its own. Only :learn and the user's definitions should change it.
@@ -63,6 +63,9 @@ func (j *job) learn(in *input, args []string) error {
 		return nil
 	}
 	opened := s.Lesson() == nil
+	if opened && word == "reset" {
+		return errors.New("no sheet is open; first open the one whose answers are to be forgotten")
+	}
 	if opened && !j.openSheet(in, course.BuiltinName) {
 		return nil
 	}
@@ -153,15 +156,12 @@ func (j *job) showExercise() {
 		s.learning.given = map[string]bool{}
 	}
 	defined := s.env.Defined()
-	define := func(given course.Given) {
-		j.read(&input{name: lesson.Sheet().Name, quiet: true, loader: &input{}}, strings.NewReader(given.Text))
-	}
 	for _, given := range lesson.Current().Givens {
 		entry, _ := s.env.Describe(given.Name)
 		switch {
 		case entry.Rule == given.Text:
 		case s.learning.given[given.Name] || !slices.Contains(defined, given.Name):
-			define(given)
+			j.defineGiven(given)
 			s.learning.given[given.Name] = true
 		case lesson.Sheet().Exercise(given.Name) == nil:
 			lines = append(lines, "Your own "+given.Name+" stays as it is, but the answer is marked with the sheet's.")
@@ -169,10 +169,25 @@ func (j *job) showExercise() {
 	}
 	for _, solution := range lesson.Solutions() {
 		if !slices.Contains(defined, solution.Name) && !s.learning.given[solution.Name] {
-			define(solution)
+			j.defineGiven(solution)
 		}
 	}
 	_ = j.show(lines...) // which reports any error itself
+}
+
+func (j *job) defineGiven(given course.Given) {
+	j.read(&input{name: j.session.Lesson().Sheet().Name, quiet: true, loader: &input{}}, strings.NewReader(given.Text))
+}
+
+// restoreAnswer puts back the right answer, if any, that a wrong one has
+// replaced. Or else :save would hand in the wrong one for a solved exercise.
+func (j *job) restoreAnswer(name string) {
+	for _, solution := range j.session.Lesson().Solutions() {
+		if solution.Name == name {
+			j.defineGiven(solution)
+			_ = j.show("Your right answer is put back:  " + solution.Text)
+		}
+	}
 }
 
 // hear takes note of a definition that has been made.
@@ -208,6 +223,7 @@ func (j *job) markAnswer() {
 	case j.ctx.Err() != nil:
 	case outcome.Mark.Reason != nil:
 		_ = j.show("Not yet: " + command.Explain(outcome.Mark.Reason).Message())
+		j.restoreAnswer(answer.Name)
 	case outcome.Moved:
 		_ = j.show(append(outcome.Praise, "")...)
 		j.showExercise()

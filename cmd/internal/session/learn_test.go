@@ -40,6 +40,8 @@ func TestProgressOutlastsTheSession(t *testing.T) {
 	second.says(t, ":learn", "Exercise 3 of")
 	second.says(t, ":defs", "idiot = S K K\nkite = K I")
 	second.says(t, "third = K kite", "Right, in 3 symbols")
+	second.says(t, ":learn stop\n:learn reset", "no sheet is open")
+	second.says(t, ":learn", "Exercise 4 of")
 	second.says(t, ":learn reset", "Exercise 1 of")
 	learner(t, disk).says(t, ":learn", "Exercise 1 of")
 }
@@ -64,5 +66,6 @@ func TestSavedLessonCanBeHandedIn(t *testing.T) {
 	sc := learner(t, disk)
 	sc.says(t, ":learn sheet.ski\nI x = x", "Not yet: I is a rule")
 	sc.says(t, "I = SKK\nr = BBZ\n:save mine.ski", "every exercise is solved")
+	sc.says(t, "r = B Z\n:save mine.ski", "Your right answer is put back:  r = B B Z")
 	sc.says(t, ":mark sheet.ski mine.ski", "mine.ski  I  pass        3 symbols\nmine.ski  r  pass")
 }
