@@ -38,10 +38,11 @@ func (r *reader) word(t term.Term, start, end int, key uint64) (_ term.Term, nex
 			t, err = r.openWord(t, word, start, end, key)
 			return t, end, err
 		}
-		if x := &r.words; len(x.bound) > 0 && joinsSubscripts(word) && !x.isBound(word) && !x.defined(word) {
-			if err := r.doubtSubscripts(word, start); err != nil {
-				return t, end, err
-			}
+		if len(r.words.bound) > 0 && !r.words.isBound(word) {
+			key, err = r.doubtName(word, start, end, t != term.None, key)
+		}
+		if err != nil {
+			return t, end, err
 		}
 	}
 	sym, err = r.bare(word, start)
@@ -76,8 +77,7 @@ func (r *reader) openWord(t term.Term, word string, start, end int, key uint64) 
 
 	switch how {
 	case ambiguous:
-		return t, r.st.Errorf(start, "this may be the name %s or the term %s: write one of those%s",
-			quote(brief(word)), apart(word), r.hint(word))
+		return t, r.nameOrTerm(word, start, r.hint(word))
 	case asName:
 		sym := r.plain(word, start)
 		r.memo.put(key, sym)
@@ -98,6 +98,27 @@ func (r *reader) openWord(t term.Term, word string, start, end int, key uint64) 
 		r.memo.put(key, splitsAgain)
 	}
 	return r.split(t, word, start)
+}
+
+func (r *reader) nameOrTerm(word string, offset int, hint string) error {
+	return r.st.Errorf(offset, "this may be the name %s or the term %s: write one of those%s", quote(brief(word)), apart(word), hint)
+}
+
+// doubtName refuses the word text[start:end], which cannot split, if it may yet
+// be meant as variables. It returns key, or 0 if that depends on the word's place.
+func (r *reader) doubtName(word string, start, end int, applied bool, key uint64) (uint64, error) {
+	x := &r.words
+	if joinsSubscripts(word) && !x.defined(word) {
+		return key, r.doubtSubscripts(word, start)
+	}
+	if !x.spellsVariables(word) || x.trial || r.st.dialect.session1 {
+		return key, nil
+	}
+	// In λl.λt.lt, a library may happen to define lt.
+	if !surroundingsOf(r.text, start, end, applied, len(r.lets.open) > 0).besideSpace() {
+		return 0, r.nameOrTerm(word, start, "")
+	}
+	return 0, nil
 }
 
 // doubtSubscripts refuses a word such as x_1x_2, where the word rules apply.

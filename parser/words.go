@@ -54,10 +54,26 @@ func (x *lexicon) read(word string, layout spacing, afterBracket bool) reading {
 			return asGuess
 		}
 		return ambiguous
-	case capitals && pieceEnd(rest) == len(rest) && unicode.IsLower(firstRune(rest)) && word != "If" && word != "Id":
+	case capitals && pieceEnd(rest) == len(rest) && unicode.IsLower(firstRune(rest)) && !isIfOrId(word):
 		return asPieces
 	}
 	return asName
+}
+
+// isIfOrId reports whether word is one of the two common names that are a built-in and a letter.
+func isIfOrId(word string) bool { return word == "If" || word == "Id" }
+
+// spellsVariables reports whether word is no variable, though each of its pieces is.
+func (x *lexicon) spellsVariables(word string) bool {
+	if len(x.bound) == 0 || x.names != Auto || !splittable(word) || x.isBound(word) {
+		return false
+	}
+	for piece := range pieces(word) {
+		if !x.isBound(piece) {
+			return false
+		}
+	}
+	return true
 }
 
 // pastKnown returns what follows the known capitals and bound variables that
@@ -103,6 +119,8 @@ func (x *lexicon) readWithVariable(word string, at surroundings) reading {
 	}
 	sure, how := true, asPieces
 	switch {
+	case isIfOrId(word) && !at.touches && !at.bracketed:
+		sure = false
 	case rest == "" && at.besideSpace():
 		sure = shape == unclear || shape == usualLetters && (capital || isOnlyLetters(word))
 	case rest == "":

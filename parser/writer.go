@@ -155,7 +155,7 @@ func (w *Writer) spell(sym term.Symbol, layout spacing) string {
 			return sym.Qualified()
 		}
 	}
-	if needsQuotes(word) {
+	if needsQuotes(word) || x.spellsVariables(word) {
 		return quote(word)
 	}
 	return word

@@ -77,6 +77,9 @@ func (w *Writer) wolframSymbol(sym term.Symbol, alone bool) (text string, ok boo
 		return "", false
 	}
 	text = w.Spell(term.Symbol{Name: sym.Name}, alone)
+	if splittable(sym.Name) && !needsQuotes(sym.Name) && (!alone || w.Names == Auto) {
+		text = sym.Name // no word splits here, and in quotes it would be another thing to Wolfram
+	}
 	_, numeral := sym.Numeral()
 	if !numeral && (!isWolframSymbol(sym.Name) || lowered(sym.Name) != term.None) {
 		text = quote(sym.Name)
