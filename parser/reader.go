@@ -184,11 +184,14 @@ func (r *reader) mayBeDefinition(left, link token) error {
 	switch {
 	case kind == defineToken:
 		return r.st.Errorf(link.start, "this may be a definition or a check: write %s = %s on one line, or %s == %s", a, b, a, b)
-	case link.kind == arrowToken && !glued && !r.words.defined(head):
+	case link.kind == arrowToken && !glued && !r.words.defined(head) && !r.st.inSheet:
 		return r.st.Errorf(link.start, `an arrow claims a reduction, and %s has no rule: a definition is %s = %s, and a lambda is \%s. %s`, brief(head), a, b, a, b)
 	}
 	return nil
 }
+
+// noLeftSide is the fault of a statement that starts with a sign.
+const noLeftSide = "a term is missing before this; to type a derivation line by line, end each line but the last with == or →"
 
 // malformed says why r.tokens are no statement.
 func (r *reader) malformed() error {
@@ -207,7 +210,7 @@ func (r *reader) malformed() error {
 	case len(tokens) < 3 || tokens[1].kind != defineToken:
 		return r.st.Errorf(left.end, "a definition has its = on the line of its name")
 	case left.start == left.end:
-		return r.st.Errorf(0, "a term is missing before this; the lines of a derivation are read together, from a file or a paste")
+		return r.st.Errorf(0, noLeftSide)
 	case r.wolfram:
 		return r.st.Errorf(0, "a rule in Wolfram notation has a blank in each bracket, as in t[x_][y_] := y[x]; to compare two terms, write ==")
 	}

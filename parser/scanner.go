@@ -40,6 +40,7 @@ type Scanner struct {
 	own        Notation // as NewScanner was told
 	from       Notation // of the statement in hand
 	session1   bool     // it has met SessionMark1
+	inSheet    bool     // it has met an :exercise line
 	lines      lineReader
 	classifier classifier
 	held       line   // the rest of a line, after a ";"
@@ -138,6 +139,8 @@ func (sc *Scanner) statement(src *Source) (open bool, err error) {
 	sc.from = sc.notationOf(text)
 	c := cutter{dialect: dialect{from: sc.from, session1: sc.session1 && fitsSession1(text)}, command: strings.HasPrefix(text, ":")}
 	src.File, src.Line, src.dialect = sc.file, ln.number, c.dialect
+	sc.inSheet = sc.inSheet || strings.HasPrefix(text, ":exercise ")
+	src.inSheet = sc.inSheet
 	src.before, src.column = ln.text[:start], ln.columnOf(start)
 	if strings.HasPrefix(text, "let") {
 		c.maybeDefinition = sc.mayDefine(c, text, indent)

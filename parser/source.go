@@ -27,6 +27,7 @@ type Source struct {
 	Kind    Kind
 	dialect dialect
 	resumed bool   // Text starts in the middle of a derivation
+	inSheet bool   // it follows an :exercise line, so it may use a name that is yet to be defined
 	Text    string // without comments or the closing ";". A Command's starts with ":"
 	Comment string // its comments, with their markers, on one line
 

@@ -16,7 +16,8 @@ func convertCommand() *Command {
 		Long: `Convert compiles lambdas and keeps definitions and comments. The machine notations
 (unlambda, iota, jot, bcl, lazyk) hold terms only, so defined names are spelt out.
 The lambda notation gives the beta normal form of what was typed, and lam, blc and
-blc8 give what was typed, with every name spelt out as its lambda.
+blc8 give what was typed, with every name spelt out as its lambda. LaTeX gives what
+was typed, unless --expand, --basis or --abstraction asks for combinators.
 With --shrink it writes the smallest equal term that it can find, and nothing else.`,
 		Examples: []Example{
 			{"", `\x y. y x`},
@@ -78,7 +79,7 @@ func (o *convertOptions) Plan(setup Setup) (Plan, error) {
 		return o.shrinkPlan(to, setup)
 	case to == parser.Lambda:
 		plan.Rewrite, plan.SpellsOut = lambdaText, true
-	case isLambdas(to):
+	case isLambdas(to), to == parser.LaTeX && !plan.SpellsOut && setup.Abstraction == rewrite.Eta:
 		plan = Plan{Rewrite: (*Call).resultText, Typed: true}
 	}
 	return plan.in(to, setup)

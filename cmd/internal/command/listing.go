@@ -2,7 +2,6 @@ package command
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"strings"
@@ -145,12 +144,20 @@ func (l *listing) comment(r row) string {
 	return comment
 }
 
+// These go before, between and after the lines of a derivation in LaTeX.
+const (
+	alignStart = "\\begin{align*}\n  & "
+	alignEnd   = "\n\\end{align*}"
+)
+
+func alignNext(relation string) string { return " \\\\\n  " + relation + "{} & " }
+
 // align adds a line of an align* environment.
 func (l *listing) align(line string, rules []term.Symbol) {
 	if l.latex.Len() == 0 {
-		l.latex.WriteString("\\begin{align*}\n  & " + line)
+		l.latex.WriteString(alignStart + line)
 	} else {
-		fmt.Fprintf(&l.latex, " \\\\\n  %s{} & %s", l.relation, line)
+		l.latex.WriteString(alignNext(l.relation) + line)
 	}
 	before := " && ("
 	for _, rule := range rules {
@@ -165,7 +172,7 @@ func (l *listing) align(line string, rules []term.Symbol) {
 
 // derivation returns the lines so far as LaTeX.
 func (l *listing) derivation() Text {
-	text := Literal(l.latex.String() + "\n\\end{align*}")
+	text := Literal(l.latex.String() + alignEnd)
 	text.Block = true
 	return text
 }

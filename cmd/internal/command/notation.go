@@ -61,6 +61,8 @@ func (p *Plan) checkExtension(command string, setup Setup) error {
 		return usagef("a .lazy file is read as Lazy K, so only --to lazyk, unlambda, iota or jot can write one")
 	case isImplied && ext != "lazy" && (setup.Records || p.To != implied):
 		return usagef("a .%s file holds %s, and the output of %s would not be that", ext, implied, command)
+	case isSpreadsheet(ext):
+		return usagef("%s cannot write a .%s file; for a spreadsheet, end the name in .tsv", command, ext)
 	case isForeign(ext):
 		return usagef("%s writes text, so it cannot write a .%s file; draw and --plot make pictures, and --to latex slides", command, ext)
 	}
@@ -70,8 +72,12 @@ func (p *Plan) checkExtension(command string, setup Setup) error {
 // isForeign reports whether an extension is that of a well-known format that is
 // no text of terms. Any other is the user's own name for a text file.
 func isForeign(extension string) bool {
-	const all = "bmp doc docx dot eps gif gv gz htm html jpeg jpg odp ods odt pdf png ppt pptx ps rtf svg tif tiff tikz webp xls xlsx xml zip"
-	return slices.Contains(strings.Fields(all), extension)
+	const all = "bmp doc docx dot eps gif gv gz htm html jpeg jpg odp odt pdf png ppt pptx ps rtf svg tif tiff tikz webp xml zip"
+	return isSpreadsheet(extension) || slices.Contains(strings.Fields(all), extension)
+}
+
+func isSpreadsheet(extension string) bool {
+	return slices.Contains([]string{"csv", "ods", "xls", "xlsx"}, extension)
 }
 
 // holdsOneTerm reports whether a second term in the output would read as a part of the first.

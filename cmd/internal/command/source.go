@@ -42,20 +42,35 @@ func (p *Plan) rewrite(c *Call, st parser.Statement, restated bool) error {
 	return c.Out.Result(text, strings.TrimSpace(text.Comment+"  "+st.Comment))
 }
 
+// rewriteCheck rewrites each side. LaTeX has a chain as an aligned derivation.
 func (p *Plan) rewriteCheck(c *Call, st parser.Statement) (Text, error) {
-	first, err := p.Rewrite(c, st.Term)
+	left, err := p.Rewrite(c, st.Term)
 	if err != nil {
 		return Text{}, err
 	}
-	parts := []Text{first}
-	for _, link := range st.Links {
-		side, err := p.Rewrite(c, link.Term)
+	aligned := p.To == parser.LaTeX && len(st.Links) > 1 && !c.Setup.Records
+	parts := []Text{left}
+	for i, link := range st.Links {
+		right, err := p.Rewrite(c, link.Term)
 		if err != nil {
 			return Text{}, err
 		}
-		parts = append(parts, Literal(" "+link.Kind.In(p.To)+" "), side)
+		// Terms that are rewritten stay equal, but one may no longer reduce to the other.
+		if left.term != leftOf(c.Statement, i) || right.term != c.Statement.Links[i].Term {
+			link.Kind = parser.Equals
+		}
+		sign := " " + link.Kind.In(p.To) + " "
+		if aligned {
+			sign = alignNext(link.Kind.In(p.To))
+		}
+		parts = append(parts, Literal(sign), right)
+		left = right
 	}
 	text := concat(parts...)
+	if aligned {
+		text = concat(Literal(alignStart), text, Literal(alignEnd))
+		text.Block = true
+	}
 	return text, c.Limits.Fits(text.Symbols)
 }
 

@@ -15,6 +15,8 @@ import (
 type Text struct {
 	Symbols uint64 // 0 if it is no term
 	Write   func(io.Writer) error
+	// term is the term that it spells, if that has been built.
+	term term.Term
 	// Block says that it is several lines, which are neither cut nor framed.
 	Block bool
 	// Comment is for the line of a result from Plan.Rewrite, before the statement's own.
@@ -68,7 +70,7 @@ func (c *Call) fits(t term.Term) error {
 
 // wholeText returns t in a notation, whatever its size.
 func (c *Call) wholeText(t term.Term, to parser.Notation) Text {
-	return Text{Symbols: c.Store.Size(t), Write: func(out io.Writer) error { return c.Writer.Term(out, t, to) }}
+	return Text{Symbols: c.Store.Size(t), term: t, Write: func(out io.Writer) error { return c.Writer.Term(out, t, to) }}
 }
 
 // exactSize returns the symbols in t, in decimal.

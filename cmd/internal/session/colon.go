@@ -124,6 +124,7 @@ func (j *job) nest(cmd *command.Command, in *input, src parser.Source, from int)
 		return errNotTyped
 	}
 	req.output, req.plot = j.resolve(in, req.output), j.resolve(in, req.plot)
+	req.inLaTeX = j.writesLaTeX() && !req.toFile()
 	for i, path := range req.load {
 		req.load[i] = j.resolve(in, path)
 	}
@@ -149,6 +150,12 @@ func (j *job) nest(cmd *command.Command, in *input, src parser.Source, from int)
 		}
 	})
 	return nil
+}
+
+// writesLaTeX reports whether all of the output has to be LaTeX. In the REPL,
+// each line's answer stands alone.
+func (j *job) writesLaTeX() bool {
+	return j.inv.plan.To == parser.LaTeX && !j.inv.setup.Records && !j.session.conversing
 }
 
 // operand returns the statement within the colon line src that a command is to work on.

@@ -140,6 +140,9 @@ func (j *job) show(lines ...string) error {
 		j.session.console.Tell(strings.Join(lines, "\n"))
 		return nil
 	}
+	if j.writesLaTeX() {
+		lines = prefixed("% ", strings.Split(strings.Join(lines, "\n"), "\n"))
+	}
 	j.session.worker.attempt(j, j.page, statement{}, func(c *command.Call) error {
 		return each(lines, func(line string) error { return c.Out.Line(command.Literal(line), "") })
 	})

@@ -103,6 +103,8 @@ type request struct {
 	texts, use, load     []string
 	output, plot, outDir string
 	write, hasOutDir     bool
+	// inLaTeX says that it is a colon line whose answer becomes part of a LaTeX text.
+	inLaTeX bool
 }
 
 // take takes a flag's value, and reports whether it is one of a request's.

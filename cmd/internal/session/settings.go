@@ -108,6 +108,9 @@ func (s *Session) invoke(cmd *command.Command, set settings, req request) (*invo
 		}
 	}
 	inv.setup.Extension = files.Extension(req.output)
+	if req.inLaTeX {
+		inv.setup.Extension = "tex"
+	}
 	if cmd.Record != nil && !inv.options.json && !inv.options.tsv {
 		inv.options.json = inv.setup.Extension == "json" || inv.setup.Extension == "jsonl"
 		inv.options.tsv = inv.setup.Extension == "tsv"
