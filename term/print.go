@@ -57,6 +57,10 @@ func (p *Printer) Print(w io.Writer, t Term) error {
 
 // PrintMarked writes t, with before and after around the subterm at mark.
 func (p *Printer) PrintMarked(w io.Writer, t Term, mark Place, before, after string) error {
+	if t == None {
+		_, err := io.WriteString(w, "<none>") // which reads as no term
+		return err
+	}
 	// This is Walk unrolled, which is three times as fast, and needs no stack
 	// for a term that nests to the right.
 	type pending struct {

@@ -150,3 +150,9 @@ func BenchmarkPrint(b *testing.B) {
 		})
 	}
 }
+
+func TestNoneDoesNotPrintAsATerm(t *testing.T) {
+	if got := term.NewStore().String(term.None); got != "<none>" {
+		t.Errorf("got %q", got)
+	}
+}
