@@ -48,20 +48,30 @@ func (o *flattenOptions) shrunk(c *Call, t term.Term) (Text, error) {
 	if c.Statement.Kind != parser.Term {
 		return c.flatText(plan.Length, flat)
 	}
-	noteShortest(c, t, plan)
+	comment := sayShortest(c, t, plan)
+	var text Text
 	if o.trace {
-		return deriveShrunk(c, t, plan)
+		text, err = deriveShrunk(c, t, plan)
+	} else {
+		text, err = c.flatText(plan.Length, flat)
 	}
-	return c.flatText(plan.Length, flat)
+	text.Comment = comment
+	return text, err
 }
 
-// noteShortest says if no form is shorter.
-func noteShortest(c *Call, t term.Term, plan flatten.Plan) {
-	size := c.Store.Size(t)
+// sayShortest says if no form is shorter. A person gets that as a comment on
+// the result, which it returns. Output that is kept stays clear of it.
+func sayShortest(c *Call, t term.Term, plan flatten.Plan) (comment string) {
 	c.Record.(*flattenRecord).Shortest = plan.Shortest
-	if plan.Shortest && plan.Length > size && !c.Setup.Records {
-		c.Out.Note("shortest "+c.Statement.Text, fmt.Sprintf("%d symbols is the shortest possible", plan.Length))
+	if !plan.Shortest || plan.Length == c.Store.Size(t) || c.Setup.Records {
+		return ""
 	}
+	words := fmt.Sprintf("%d symbols is the shortest possible", plan.Length)
+	if c.Out.Audience().Person && c.to == parser.Plain {
+		return "# " + words
+	}
+	c.Out.Note("shortest "+c.Store.String(t), words)
+	return ""
 }
 
 func deriveShrunk(c *Call, t term.Term, plan flatten.Plan) (Text, error) {
