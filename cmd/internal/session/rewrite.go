@@ -13,7 +13,11 @@ import (
 )
 
 // A rewriting is one file of -w or --out-dir.
-type rewriting struct{ from, to string }
+type rewriting struct {
+	from, to string
+	size     int64
+	fault    error // why it cannot be rewritten, if that is known before it is read
+}
 
 // filesPerCore is how many files are in hand for each core. It is more than
 // one since each waits for the disk, to be sure that it is written whole.
@@ -31,25 +35,39 @@ func (s *Session) rewriteFiles(ctx context.Context, inv *invocation, paths []str
 	s.console.Progress.Total.Store(int64(len(list)))
 
 	workers := min(filesPerCore*s.cores, len(list))
-	status := report.OK
+	status, written := report.OK, 0
+	rewrite := func(page *batch.Page, file rewriting, sessions int) {
+		if ctx.Err() != nil {
+			return
+		}
+		result := s.spawn(ctx, page, sessions).rewriteFile(ctx, inv, file)
+		s.console.Progress.Done.Add(1)
+		page.InOrder(func() {
+			status = status.Worse(result)
+			if result == report.OK {
+				written++
+			}
+		})
+	}
 	work := func(page *batch.Page, run []rewriting) {
 		for _, file := range run {
-			if ctx.Err() != nil {
-				return
-			}
-			result := s.spawn(page, workers).rewriteFile(ctx, inv, file)
-			s.console.Progress.Done.Add(1)
-			page.InOrder(func() { status = status.Worse(result) })
+			rewrite(page, file, workers)
 		}
 	}
 	page := batch.NewPage(io.Discard)
 	pool := batch.NewPool(page, work, workers, func() batch.Work[rewriting] { return work })
 	for _, file := range list {
-		pool.Add(file, 0)
+		// A big file runs alone, as a big statement does, so that it has all the memory.
+		if file.size > inv.budget().Share(workers)/8 {
+			pool.Drain()
+			rewrite(page, file, 1)
+		} else {
+			pool.Add(file, 0)
+		}
 	}
 	pool.Close()
-	if ctx.Err() != nil && status != report.Interrupted {
-		return s.refuse(context.Cause(ctx))
+	if ctx.Err() != nil {
+		return s.refuse(report.Advise(context.Cause(ctx), fmt.Sprintf("it had finished %d of %s", written, report.Count(len(list), "file"))))
 	}
 	return status
 }
@@ -73,7 +91,7 @@ func (s *Session) planRewriting(inv *invocation, paths []string) ([]rewriting, e
 	for _, path := range paths {
 		source := s.realPath(path)
 		isInput[source] = true
-		file, destination := rewriting{path, path}, source
+		file, destination := s.examine(path, req.write), source
 		if req.hasOutDir {
 			file.to = filepath.Join(req.outDir, filepath.Base(path))
 			destination = s.realPath(file.to)
@@ -99,6 +117,21 @@ func (s *Session) planRewriting(inv *invocation, paths []string) ([]rewriting, e
 	return list, files.Cannot("write", req.outDir, s.host.Files.MkdirAll(req.outDir))
 }
 
+// examine returns the rewriting of the file at path onto itself.
+func (s *Session) examine(path string, inPlace bool) rewriting {
+	file := rewriting{from: path, to: path}
+	info, err := s.host.Files.Stat(path)
+	switch {
+	case err != nil:
+		file.fault = files.Cannot("read", path, err)
+	case inPlace && !info.Mode().IsRegular():
+		file.fault = fmt.Errorf("%s is not a regular file, so -w cannot rewrite it", path)
+	default:
+		file.size = info.Size()
+	}
+	return file
+}
+
 // realPath returns path with its links followed, or as it is if there is no such file.
 func (s *Session) realPath(path string) string {
 	real, err := s.host.Files.Real(path)
@@ -109,10 +142,10 @@ func (s *Session) realPath(path string) string {
 }
 
 // spawn returns a fresh session that is one of so many at work at once. Its
-// messages keep the order of page.
-func (s *Session) spawn(page *batch.Page, sessions int) *Session {
+// messages keep the order of page, and end with ctx.
+func (s *Session) spawn(ctx context.Context, page *batch.Page, sessions int) *Session {
 	host := s.host
-	host.Streams = report.Streams{Out: io.Discard, Err: orderedMessages{page, s.console}}
+	host.Streams = report.Streams{Out: io.Discard, Err: orderedMessages{ctx, page, s.console}}
 	child := New(host)
 	child.guard = s.guard.Fresh()
 	child.place = page
@@ -123,26 +156,26 @@ func (s *Session) spawn(page *batch.Page, sessions int) *Session {
 }
 
 type orderedMessages struct {
+	ctx     context.Context
 	page    *batch.Page
 	console *report.Console
 }
 
 // Write takes one whole message, with its newline.
 func (m orderedMessages) Write(b []byte) (int, error) {
+	if m.ctx.Err() != nil {
+		return len(b), nil // the batch says once why it stopped
+	}
 	text := string(b[:len(b)-1])
 	m.page.InOrder(func() { m.console.Tell(text) })
 	return len(b), nil
 }
 
 func (s *Session) rewriteFile(ctx context.Context, all *invocation, file rewriting) report.Status {
+	if file.fault != nil {
+		return s.refuse(file.fault)
+	}
 	req := all.request
-	info, err := s.host.Files.Stat(file.from)
-	if err != nil {
-		return s.refuse(files.Cannot("read", file.from, err))
-	}
-	if req.write && !info.Mode().IsRegular() {
-		return s.refuse(fmt.Errorf("%s is not a regular file, so -w cannot rewrite it", file.from))
-	}
 	req.output = file.to
 	inv, err := s.invoke(all.command, all.settings, req)
 	if err != nil {

@@ -308,6 +308,34 @@ func TestRewritingManyFiles(t *testing.T) {
 	}
 }
 
+func TestAnInterruptedRewritingSaysSoOnce(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var messages strings.Builder
+	disk := &files.Memory{Written: func(string, []byte) { cancel() }}
+	line := []string{"flatten", "-w", "--max-memory=32M"}
+	for _, name := range []string{"a", "b", "c"} {
+		disk.Put(name, []byte(strings.Repeat("a (b c)\n", 20_000))) // so big that each runs alone
+		line = append(line, name)
+	}
+	host := newHost(report.Streams{Out: io.Discard, Err: &messages})
+	host.Files = disk
+	status := start(ctx, t, host, line...)
+	if want := "skiff: interrupted; it had finished 1 of 3 files\n"; status != report.Interrupted || messages.String() != want {
+		t.Errorf("exit %d: %s", status, &messages)
+	}
+}
+
+func TestAPersonIsToldEachTimeThatAFormIsShortest(t *testing.T) {
+	sc := newScreen(t, false)
+	for range 2 {
+		sc.Exec(t.Context(), ":flatten --shrink a (b c)")
+	}
+	if want := strings.Repeat("R b a c  # 4 symbols is the shortest possible\n", 2); sc.text.String() != want {
+		t.Errorf("got %q", &sc.text)
+	}
+}
+
 // Definitions, errors and notes among the terms of a batch give the same on any number of cores.
 func TestCoresChangeNothing(t *testing.T) {
 	var input strings.Builder
