@@ -108,29 +108,25 @@ func (j *job) dispatch(in *input, src parser.Source) error {
 // nest runs a line such as ":flatten --runs x (y z)" as a job of its own. Its
 // flags and operand start at the offset from.
 func (j *job) nest(cmd *command.Command, in *input, src parser.Source, from int) error {
-	fs := colonFlags(cmd)
-	flags, operand, err := sortWords(fs, src, from)
+	recent := &j.session.recent
+	if recent.command != cmd {
+		*recent = colonCall{command: cmd, known: colonFlags(cmd)}
+	}
+	flags, operand, err := sortWords(recent.known, src, from)
 	if err != nil {
 		return err
 	}
-	switch err := fs.Parse(flags); {
+	inv := recent.invocation
+	if recent.outer != j.inv || recent.author != in.author() || !slices.Equal(recent.flags, flags) {
+		inv, err = j.invokeWith(cmd, in, flags)
+	}
+	switch {
 	case errors.Is(err, pflag.ErrHelp):
 		return j.help(in, []string{cmd.Name})
 	case err != nil:
-		return ExplainFlag(fs, err)
-	}
-	req := requestOf(fs)
-	if in.origin != typed && (req.output != "" || req.plot != "") {
-		return errNotTyped
-	}
-	req.output, req.plot = j.resolve(in, req.output), j.resolve(in, req.plot)
-	req.inLaTeX = j.writesLaTeX() && !req.toFile()
-	for i, path := range req.load {
-		req.load[i] = j.resolve(in, path)
-	}
-	inv, err := j.session.invoke(cmd, j.inv.settings.withFlags(cmd, fs, in.author()), req)
-	if err != nil {
 		return err
+	case inv.request.output == "" && inv.request.plot == "" && inv.request.load == nil: // a path means something else in another file
+		*recent = colonCall{cmd, recent.known, flags, j.inv, in.author(), inv}
 	}
 	if inv.plan.Run == nil {
 		src, err = j.operand(inv, src, operand)
@@ -150,6 +146,36 @@ func (j *job) nest(cmd *command.Command, in *input, src parser.Source, from int)
 		}
 	})
 	return nil
+}
+
+// A colonCall is a colon line without its operand. The session keeps the
+// latest, since reading the flags costs more than most terms do.
+type colonCall struct {
+	command *command.Command
+	known   *pflag.FlagSet // all its flags, only for looking them up
+
+	flags      []string
+	outer      *invocation // whose settings it inherits
+	author     author
+	invocation *invocation // what those come to
+}
+
+// invokeWith returns cmd with the flags that a colon line of in gives it.
+func (j *job) invokeWith(cmd *command.Command, in *input, flags []string) (*invocation, error) {
+	fs := colonFlags(cmd)
+	if err := fs.Parse(flags); err != nil {
+		return nil, ExplainFlag(fs, err)
+	}
+	req := requestOf(fs)
+	if in.origin != typed && (req.output != "" || req.plot != "") {
+		return nil, errNotTyped
+	}
+	req.output, req.plot = j.resolve(in, req.output), j.resolve(in, req.plot)
+	req.inLaTeX = j.writesLaTeX() && !req.toFile()
+	for i, path := range req.load {
+		req.load[i] = j.resolve(in, path)
+	}
+	return j.session.invoke(cmd, j.inv.settings.withFlags(cmd, fs, in.author()), req)
 }
 
 // writesLaTeX reports whether all of the output has to be LaTeX. In the REPL,

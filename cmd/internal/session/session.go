@@ -67,7 +67,8 @@ type Session struct {
 	place *batch.Page
 
 	env      *rewrite.Env
-	resident batch.Resident  // the memory of env
+	resident batch.Resident // the memory of env
+	recent   colonCall
 	noted    map[string]bool // the subjects of the notes so far
 
 	// These belong to the REPL, or to a script that is run as if typed into it.
