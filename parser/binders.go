@@ -66,7 +66,12 @@ func (r *reader) binderVerdict(i int) (verdict, error) {
 	if s.read == len(s.binders) || s.binders[s.read].offset != i {
 		return inDoubt, nil
 	}
-	return s.binders[s.read].verdict, nil
+	b := &s.binders[s.read]
+	// If the binder split, the same word in its body would still be the name outside it.
+	if b.verdict == asLetters && b.whole && r.words.settled(b.phrase.names[0].word) {
+		return inDoubt, nil
+	}
+	return b.verdict, nil
 }
 
 // decide settles the binders of one term: first those whose own bodies leave no

@@ -59,6 +59,7 @@ func TestLongBinders(t *testing.T) {
 		{`\xs. xs x`, `1:2: this may bind one variable or 2`},
 		{`\p. \qs. q`, `1:6: this may bind one variable or 2`},
 		{`λf.λxy.f`, `1:5: this may bind one variable or 2`},
+		{`let xy = a in λxy.xy`, `1:16: this may bind one variable or 2`},
 		{`λx.λxf.x`, `1:5: this may bind one variable or 2`},
 		{`\ab -> ab`, `1:2: this may bind one variable or 2`},
 		{`λself. self (λcar. self acc)`, `1:15: this may bind one variable or 3`},
