@@ -42,7 +42,7 @@ func (r *reader) term(side token) (term.Term, error) {
 	case from.Machine():
 		return r.machine(from)
 	case text == "" && side.end == 0:
-		return term.None, r.st.Errorf(0, "a term is missing before this")
+		return term.None, r.st.Errorf(0, noLeftSide)
 	case text == "":
 		return term.None, r.st.Errorf(side.end, missingTerm)
 	case text[0] == '`':

@@ -165,6 +165,10 @@ func (sc *Scanner) statement(src *Source) (open bool, err error) {
 		return false, sc.lines.err
 	}
 	resumed := sc.last.Text != "" && sc.resume(src, &c)
+	if c.derivation && !resumed && startsStep(src.Text) { // its first line has a sign like the rest
+		_, n := sign(src.Text)
+		*src = src.advance(n)
+	}
 	src.Kind = Term
 	if c.command || c.signs {
 		*src = src.advance(skipSpace(src.Text, 0)) // past any (* *)
