@@ -28,13 +28,13 @@ func (h *shrinker) shareRepeats(code term.Term) error {
 	saving := func(t term.Term) float64 { return float64(parents[t]-1) * float64(s.Size(t)) }
 	slices.SortStableFunc(repeats, func(a, b term.Term) int { return cmp.Compare(saving(b), saving(a)) })
 	if s.Size(code) > maxUnfolding*uint64(s.CountNodes(code)) {
-		if err := h.try(h.spell(bind(s, code, repeats))); err != nil {
+		if err := h.try(h.spell(h.bind(code, repeats))); err != nil {
 			return err
 		}
 	}
 	for n, failures := 1, 0; n < 2*len(repeats) && failures < maxFailures; n *= 2 {
 		before := h.size
-		if err := h.try(h.spell(bind(s, code, repeats[:min(n, len(repeats))]))); err != nil {
+		if err := h.try(h.spell(h.bind(code, repeats[:min(n, len(repeats))]))); err != nil {
 			return err
 		}
 		if h.size >= before-before/200 {
@@ -45,18 +45,19 @@ func (h *shrinker) shareRepeats(code term.Term) error {
 }
 
 // bind returns t with the given parts bound by lambdas around it.
-func bind(s *term.Store, t term.Term, parts []term.Term) term.Term {
+func (h *shrinker) bind(t term.Term, parts []term.Term) term.Term {
+	s := h.store
 	variables := make(map[term.Term]term.Term, len(parts))
 	for i, part := range parts {
 		variables[part] = lambda.Variable(s, variableName(int32(i)))
 	}
 	var bound [][2]term.Term // each variable and its value, after those that it uses
-	t = term.Fold(s, t, func(t term.Term) term.Term { return t }, func(t, fun, arg term.Term) term.Term {
-		v, ok := variables[t]
+	t = h.replace(t, func(old, now term.Term) term.Term {
+		v, ok := variables[old]
 		if !ok {
-			return s.Apply(fun, arg)
+			return now
 		}
-		bound = append(bound, [2]term.Term{v, s.Apply(fun, arg)})
+		bound = append(bound, [2]term.Term{v, now})
 		return v
 	})
 	for _, b := range slices.Backward(bound) {

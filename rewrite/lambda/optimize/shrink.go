@@ -113,38 +113,47 @@ func (h *shrinker) combinators() (term.Term, error) {
 	return code, nil
 }
 
+// replace returns t with each part replaced by what with returns for it, from the
+// inside out. It is given the part as it was, and as it has become. If the meter
+// stops the work, replace returns t, and try reports the error.
+func (h *shrinker) replace(t term.Term, with func(old, now term.Term) term.Term) term.Term {
+	result, err := term.FoldWithin(h.meter, h.store, t,
+		func(symbol term.Term) term.Term { return with(symbol, symbol) },
+		func(old, fun, arg term.Term) term.Term { return with(old, h.store.Apply(fun, arg)) })
+	if err != nil {
+		return t
+	}
+	return result
+}
+
 // nameNumerals puts a numeral's symbol in the place of its lambda.
 func (h *shrinker) nameNumerals(t term.Term) term.Term {
 	const least = 4 // the search does as well on smaller ones
-	s := h.store
-	return term.Fold(s, t, func(t term.Term) term.Term { return t }, func(t, fun, arg term.Term) term.Term {
-		if n, ok := asNumeral(s, t); ok && (n >= least || h.measure.Numerals && n != 1) {
-			return s.Intern(term.Numeral(n))
+	return h.replace(t, func(old, now term.Term) term.Term {
+		n, ok := asNumeral(h.store, old)
+		if ok && (n >= least || h.measure.Numerals && n != 1) {
+			return h.store.Intern(term.Numeral(n))
 		}
-		return s.Apply(fun, arg)
+		return now
 	})
 }
 
 // spell replaces the numerals, letters and Y of t that the result may not have.
 func (h *shrinker) spell(t term.Term) term.Term {
 	s, m := h.store, h.measure
-	t = s.Replace(t, func(t term.Term) term.Term {
-		if n, ok := s.Symbol(t).Numeral(); ok && !m.Numerals {
-			return h.numeral(n)
-		}
-		return t
-	})
 	y := s.Y()
-	return term.Fold(s, t, func(t term.Term) term.Term {
-		if isLetter(t) && !m.has(t) {
-			return lambdaTerm(s, definition(t))
-		}
-		return t
-	}, func(t, fun, arg term.Term) term.Term {
-		if t == y && m.Basis != "" {
+	return h.replace(t, func(old, now term.Term) term.Term {
+		switch {
+		case old == y && m.Basis != "":
 			return m.fixedPoint(s)
+		case isLetter(old) && !m.has(old):
+			return lambdaTerm(s, definition(old))
+		case s.IsSymbol(old) && !m.Numerals:
+			if n, ok := s.Symbol(old).Numeral(); ok {
+				return h.spell(h.numeral(n)) // which has letters alone
+			}
 		}
-		return s.Apply(fun, arg)
+		return now
 	})
 }
 
@@ -156,12 +165,13 @@ func (h *shrinker) abstract(t term.Term, scheme lambda.Scheme, symbols uint64) (
 		return code, err
 	}
 	identity := h.measure.identity(h.store)
-	return h.store.Replace(code, func(t term.Term) term.Term {
-		if t == term.I {
+	code = h.replace(code, func(old, now term.Term) term.Term {
+		if old == term.I {
 			return identity
 		}
-		return t
-	}), nil
+		return now
+	})
+	return code, h.meter.Err()
 }
 
 // consider makes t, which is fit to be the result, the best if it is smaller.
@@ -192,6 +202,9 @@ func (h *shrinker) mostSymbols() uint64 { return cmp.Or(h.meter.Limits().Output,
 
 // try considers a lambda term.
 func (h *shrinker) try(t term.Term) error {
+	if err := h.meter.Err(); err != nil {
+		return err
+	}
 	if h.measure.Basis == "" {
 		h.consider(t)
 		return nil
@@ -202,7 +215,7 @@ func (h *shrinker) try(t term.Term) error {
 		symbols = 1000 + min(h.store.Size(h.best), perNode*uint64(h.store.CountNodes(h.best)))
 	}
 	code, err := h.abstract(t, h.measure.scheme(), symbols)
-	if code != term.None {
+	if code != term.None && err == nil {
 		h.consider(code)
 	}
 	return err
