@@ -164,6 +164,15 @@ func TestReducerTakesLambdas(t *testing.T) {
 	if got, _, err := r.Decode(t.Context(), identity, rewrite.Nat, nil); got != "1" {
 		t.Errorf("Decode: %q, %v", got, err)
 	}
+	if got, err := r.Unflatten(t.Context(), identity); got != term.I {
+		t.Errorf("Unflatten: term %d, %v", got, err)
+	}
+	if got := r.Trace(t.Context(), identity, rewrite.Outer).Term(); got != term.I {
+		t.Errorf("Trace: term %d", got)
+	}
+	if _, _, err := r.Trace(t.Context(), term.None, rewrite.Outer).Step(); err != term.ErrNone {
+		t.Errorf("Trace of no term: %v", err)
+	}
 	_, evalErr := r.Eval(t.Context(), term.None)
 	_, compareErr := r.Compare(t.Context(), term.None, term.None)
 	_, unflattenErr := r.Unflatten(t.Context(), term.None)

@@ -89,7 +89,8 @@ func (a arena) at(r ref) *cell { return (*cell)(unsafe.Add(a.first, uintptr(r)*8
 // way there. Links never form a cycle: see Machine.spin.
 func (a arena) follow(r ref) ref {
 	for c := a.at(r); c.fun == opLink; c = a.at(r) {
-		if r = c.arg; a.at(r).fun == opLink {
+		r = c.arg
+		if a.at(r).fun == opLink {
 			c.arg = a.at(r).arg
 		}
 	}

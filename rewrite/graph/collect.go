@@ -169,18 +169,16 @@ func (c *copier) skipLink(link *cell) ref {
 // survivor returns where r's graph is now that the live cells have been copied,
 // or gone.
 func (c *copier) survivor(r ref) ref {
-	for c.moves(r) {
-		original := c.from.at(r)
-		switch original.fun {
-		case opMoved:
-			return original.arg
-		case opLink:
-			r = c.skipLink(original)
-		default:
-			return gone
-		}
+	for c.moves(r) && c.from.at(r).fun == opLink {
+		r = c.skipLink(c.from.at(r))
 	}
-	return r
+	switch {
+	case !c.moves(r):
+		return r
+	case c.from.at(r).fun == opMoved:
+		return c.from.at(r).arg
+	}
+	return gone
 }
 
 func (c *copier) moveAll(meter *limit.Meter, refs []ref) error {

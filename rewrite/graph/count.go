@@ -206,7 +206,8 @@ func (m *Machine) power(g ref) (k amount, known bool) {
 			return amount{}, false
 		}
 		parts := m.partsOf(g)
-		switch box := m.at(parts[0]); box.fun {
+		box := m.at(parts[0])
+		switch box.fun {
 		case opNumeral, opMore:
 			k = k.times(amount{small: m.at(box.arg).whole()})
 		case opBig:

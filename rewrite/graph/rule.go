@@ -143,7 +143,8 @@ func (r *rule) tag() ref {
 
 // name returns the symbol that an opcode or a box stands for.
 func (m *Machine) name(r ref) term.Term {
-	switch c := m.at(r); c.fun {
+	c := m.at(r)
+	switch c.fun {
 	case opInert:
 		return term.Term(c.arg.number())
 	case opRule, opAlias, opPred:

@@ -92,8 +92,16 @@ func (st *Stepper) Ration(units int64) { st.ration = units }
 // for Term and Size.
 func (st *Stepper) load(t term.Term) error {
 	h := &st.heap
+	if t == term.None {
+		st.focus = h.opaque(term.X)
+		return term.ErrNone
+	}
 	for part := range h.store.Nodes(t) {
-		if err := st.spend(1); err != nil {
+		err := st.spend(1)
+		if _, _, ok := h.store.AsLambda(part); ok {
+			err = term.ErrLambda
+		}
+		if err != nil {
 			st.focus = h.opaque(t)
 			return err
 		}

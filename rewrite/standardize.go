@@ -116,7 +116,8 @@ func (z *standardizer) advance(a *attempt) (verdict, error) {
 			if len(a.parts) == 0 {
 				return holds, nil
 			}
-			switch v := z.known(a.parts[0]); v {
+			v := z.known(a.parts[0])
+			switch v {
 			case 0:
 				return 0, nil
 			case holds:

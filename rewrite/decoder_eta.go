@@ -16,14 +16,14 @@ func (d *decoder) etaReduce(spine graph.Spine, depth int) (graph.Spine, error) {
 	if !spine.Partial || depth == maxEtaDepth {
 		return spine, nil
 	}
-	m, height := d.machine, d.machine.Depth()
+	m, height := d.reducer.machine, d.reducer.machine.Depth()
 	m.Pick(0)
 	inner, err := d.withoutIdleArgs(depth)
 	if err != nil || inner.Partial {
-		d.drop(m.Depth()-height, 0)
+		d.reducer.drop(m.Depth()-height, 0)
 		return spine, err
 	}
-	d.drop(1, 1)
+	d.reducer.drop(1, 1)
 	return inner, nil
 }
 
@@ -37,10 +37,10 @@ func (d *decoder) withoutIdleArgs(depth int) (spine graph.Spine, err error) {
 			return function, nil
 		}
 		d.idle--
-		if err := d.applyTo(d.fresh(d.idle)); err != nil {
+		if err := d.reducer.applyTo(d.reducer.fresh(d.idle)); err != nil {
 			return function, err
 		}
-		spine, err = d.reduce(headForm)
+		spine, err = d.reducer.reduce(headForm)
 		if err != nil {
 			return function, err
 		}
@@ -49,16 +49,16 @@ func (d *decoder) withoutIdleArgs(depth int) (spine graph.Spine, err error) {
 		return function, nil
 	}
 	for ; given > 0; given-- {
-		d.machine.Unapply()
+		d.reducer.machine.Unapply()
 		spine.Args--
-		arg, err := d.reduce(headForm)
+		arg, err := d.reducer.reduce(headForm)
 		if err == nil {
 			arg, err = d.etaReduce(arg, depth+1)
 		}
-		if err != nil || arg != (graph.Spine{Head: d.fresh(first - given)}) {
+		if err != nil || arg != (graph.Spine{Head: d.reducer.fresh(first - given)}) {
 			return function, err
 		}
-		d.machine.Pop()
+		d.reducer.machine.Pop()
 	}
 	return spine, nil
 }
