@@ -45,6 +45,8 @@ type termsRecord struct {
 
 func (o *termsOptions) Plan(Setup) (Plan, error) { return Plan{Run: o.run}, nil }
 
+const symbolsPerCall = 256
+
 func (o *termsOptions) run(j Job, args []string) error {
 	var n Count
 	if len(args) != 1 || n.Set(args[0]) != nil || n == 0 {
@@ -62,15 +64,22 @@ func (o *termsOptions) run(j Job, args []string) error {
 		}
 		return err
 	})
-	row := func(c *Call) error {
-		var t term.Term
-		t, more = next()
-		if !more {
-			return c.Meter.Err()
+	// A call costs as much as a small term does, so one writes many, unless each needs a record.
+	rows := func(c *Call) error {
+		for symbols := Count(0); symbols < symbolsPerCall; symbols += n {
+			var t term.Term
+			t, more = next()
+			if !more {
+				return c.Meter.Err()
+			}
+			err := c.Out.Result(c.wholeText(t, parser.Plain), "")
+			if err != nil || c.Setup.Records {
+				return err
+			}
 		}
-		return c.Out.Result(c.wholeText(t, parser.Plain), "")
+		return nil
 	}
-	for more && j.Do(row) {
+	for more && j.Do(rows) {
 	}
 	return nil
 }
