@@ -65,10 +65,14 @@ func (p Picture) unfold(depth, most int) (fig figure, reached bool) {
 			break
 		}
 		for ; start < end; start++ {
+			if fig[start].kind != stub {
+				continue
+			}
 			fun, arg := s.Parts(fig[start].term)
-			if fun != term.None {
-				f, a := add(fun), add(arg)
-				fig[start].kind, fig[start].fun, fig[start].arg = application, f, a
+			f, a := add(fun), add(arg)
+			fig[start].kind, fig[start].fun, fig[start].arg = application, f, a
+			if _, _, ok := s.AsLambda(fig[start].term); ok {
+				fig[f].kind = symbol // a binder, as in λx, is one label beside the body
 			}
 		}
 	}
@@ -120,6 +124,9 @@ func (p Picture) annotate(fig figure) {
 	for i := range fig {
 		n := &fig[i]
 		switch {
+		case n.kind == symbol && !s.IsSymbol(n.term):
+			_, variable := s.Parts(n.term)
+			n.label, n.fill = "λ"+name(s.Symbol(variable), nil), stubFill
 		case n.kind == symbol:
 			sym := s.Symbol(n.term)
 			if _, ok := names[n.term]; !ok {
