@@ -29,6 +29,27 @@ jobs:
           path: dist/
           if-no-files-found: error
           compression-level: 0 # the archives are compressed already
+      - run: mkdir site && cp dist/skiff.html site/index.html
+      - uses: actions/upload-pages-artifact@v5
+        with:
+          path: site
+
+  # It runs only where it has been asked for; docs/playground.md says how.
+  pages:
+    if: vars.PUBLISH_PAGE == 'true' && github.event_name == 'push' && github.ref == 'refs/heads/main'
+    needs: linux
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    concurrency: pages
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - id: deploy
+        uses: actions/deploy-pages@v5
 
   other:
     strategy:
