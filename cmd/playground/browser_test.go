@@ -44,7 +44,8 @@ func TestMain(m *testing.M) {
 }
 
 func findBrowser() string {
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+	// Chrome comes first, since Ubuntu lets it have its sandbox, and may not let a Chromium beside it.
+	for _, name := range []string{"google-chrome", "chromium", "chromium-browser"} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"crypto/sha256"
-	"encoding/ascii85"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -50,8 +49,8 @@ func build() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var page bytes.Buffer
-	err = layout.Execute(&page, p)
+	page := bytes.NewBufferString("\uFEFF") // with this mark it is UTF-8, whatever a server says
+	err = layout.Execute(page, p)
 	return page.Bytes(), err
 }
 
@@ -83,16 +82,34 @@ func compile() ([]byte, error) {
 	return os.ReadFile(path)
 }
 
-// pack returns data in gzip and then Ascii85, which is 6% smaller than base64.
-// A ~ stands for each <, so that nothing in it can end its element. web/unpack.ts undoes it.
+// pack returns data in gzip, with seven bits to a character, which is an eighth
+// smaller than base64. web/unpack.ts undoes it.
 func pack(data []byte) string {
-	var text strings.Builder
-	encoder := ascii85.NewEncoder(&text)
-	compressor, _ := gzip.NewWriterLevel(encoder, gzip.DefaultCompression) // nothing here can fail
-	_, _ = compressor.Write(data)
+	var compressed bytes.Buffer
+	compressor := gzip.NewWriter(&compressed)
+	_, _ = compressor.Write(data) // a buffer takes all
 	_ = compressor.Close()
-	_ = encoder.Close()
-	return strings.ReplaceAll(text.String(), "<", "~")
+
+	var text strings.Builder
+	put := func(bits uint) {
+		r := rune(bits & 0x7f)
+		if r == 0 || r == '\r' || r == '<' { // HTML changes the first two, and the last could end the element
+			r += 0x80
+		}
+		text.WriteRune(r)
+	}
+	var held, count uint
+	for _, b := range compressed.Bytes() {
+		held, count = held<<8|uint(b), count+8
+		for count >= 7 {
+			count -= 7
+			put(held >> count)
+		}
+	}
+	if count > 0 {
+		put(held << (7 - count))
+	}
+	return text.String()
 }
 
 // script returns the page's script, which holds the worker's as a string.

@@ -135,6 +135,9 @@ func (j *job) nest(cmd *command.Command, in *input, src parser.Source, from int)
 		}
 	}
 	j.page.Flush()
+	if j.session.host.Starting != nil {
+		j.session.host.Starting()
+	}
 	j.session.do(j.ctx, inv, j, func(inner *job) {
 		switch {
 		case !inner.prelude():

@@ -44,6 +44,9 @@ type Host struct {
 	// Pulse, if set, is called every few milliseconds of long work, with its
 	// steps so far. It may call the session's State, and no other method.
 	Pulse func(steps uint64)
+	// Starting, if set, is called before each colon command, since not all of
+	// them have a pulse. It too may call State.
+	Starting func()
 	// Point, if set, is offered the place of each fault in what was typed. If
 	// it shows that place, it returns true, and the message has no excerpt.
 	Point func(line, column int) bool

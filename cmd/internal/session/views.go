@@ -6,6 +6,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/spf13/pflag"
+
 	"skiff/cmd/internal/command"
 	"skiff/cmd/internal/report"
 	"skiff/parser"
@@ -67,7 +69,12 @@ func (s *Session) RunLine(ctx context.Context, line string) report.Status {
 	}
 	flags := Flags(cmd)
 	flags.AddFlagSet(SharedFlags())
-	if err := flags.Parse(words); err != nil {
+	err := flags.Parse(words)
+	if errors.Is(err, pflag.ErrHelp) {
+		s.console.Tell(target{command: cmd}.help())
+		return report.OK
+	}
+	if err != nil {
 		return s.refuse(report.Failf(report.BadUsage, "%w", ExplainFlag(flags, err)))
 	}
 	return s.Run(ctx, cmd, flags, flags.Args())

@@ -4,6 +4,8 @@ package engine
 
 import (
 	"context"
+	"fmt"
+	"hash/crc32"
 	"io"
 	"reflect"
 	"strings"
@@ -23,10 +25,8 @@ const (
 	memory = 512 << 20
 	// stateDir holds the progress of :learn. The page lists no file within it.
 	stateDir = ".skiff"
-	// rescued is the file that gets kept definitions which would not load.
-	rescued = "rescued.ski"
 	// shell starts an input that is a command line.
-	shell = "$ skiff"
+	shell = "$ skiff "
 	// pulseGap is the least time between two reports on long work.
 	pulseGap = 50 * time.Millisecond
 )
@@ -103,6 +103,7 @@ func (e *engine) host() session.Host {
 		StateDir: stateDir,
 		Memory:   memory,
 		Pulse:    e.pulse,
+		Starting: e.catchUp,
 		Point:    e.point,
 	}
 }
@@ -122,13 +123,18 @@ func (e *engine) desk(name Desk) *desk {
 	d.session = session.New(host)
 	d.session.Ask = e.ask
 	d.session.Open(e.ctx, &pflag.FlagSet{})
-	if !d.session.Restore(e.ctx, d.state) { // the next State would replace what is missing
-		data := []byte(d.state.Definitions)
-		e.files.Put(rescued, data)
-		e.files.Written(rescued, data)
-		e.screen.notice("Not all your definitions could be made again. The file " + rescued + " has them as they were.")
+	if !d.session.Restore(e.ctx, d.state) {
+		e.rescue([]byte(d.state.Definitions))
 	}
 	return d
+}
+
+// rescue puts definitions that would not all load in a file, since the next State will replace them.
+func (e *engine) rescue(definitions []byte) {
+	name := fmt.Sprintf("rescued-%08x.ski", crc32.ChecksumIEEE(definitions))
+	e.files.Put(name, definitions)
+	e.send(Reply{Wrote: name, Data: definitions})
+	e.send(Reply{Notice: "Not all your definitions could be made again. The file " + name + " has them as they were."})
 }
 
 func (e *engine) run(in Input) {

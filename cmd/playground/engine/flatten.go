@@ -12,7 +12,9 @@ import (
 	"skiff/cmd/internal/report"
 	"skiff/cmd/internal/session"
 	"skiff/flatten"
+	"skiff/parser"
 	"skiff/postfix"
+	"skiff/rewrite"
 	"skiff/term"
 	"skiff/term/stream"
 )
@@ -29,14 +31,18 @@ const (
 type flattener func(c *command.Call, t term.Term) (Form, error)
 
 // flatten sends each form of a term as soon as it has it. The search comes last.
-func (e *engine) flatten(text string) {
-	e.text = text
-	e.desk(Notebook).session.WithTerm(e.ctx, text, func(c *command.Call, t term.Term) error {
+func (e *engine) flatten(r Flattening) {
+	e.text = r.Text
+	flatteners := []flattener{asGiven, byRules, stackCode, compactCode, binaryCode, shrunkBound}
+	if r.Search {
+		flatteners = append(flatteners, shrunk)
+	}
+	e.desk(Notebook).session.WithTerm(e.ctx, r.Text, func(c *command.Call, t term.Term) error {
 		t, err := compiled(c, t)
 		if err != nil {
 			return err
 		}
-		for _, formOf := range []flattener{asGiven, byRules, stackCode, compactCode, binaryCode, shrunk} {
+		for _, formOf := range flatteners {
 			form, err := formOf(c, t)
 			if err != nil {
 				return err
@@ -81,6 +87,10 @@ func byRules(c *command.Call, t term.Term) (Form, error) {
 	if height == 0 {
 		form.Log = math.Log10(top)
 	}
+	if height == 1 && top >= 1e12 { // Approx would give every digit of the exponent
+		form.Size = "10^" + strings.Replace(strconv.FormatFloat(top, 'e', 1, 64), "+", "", 1)
+		return form, nil
+	}
 	form.Size, err = size.Approx(c.Meter)
 	return form, err
 }
@@ -113,20 +123,33 @@ func binaryCode(c *command.Call, t term.Term) (Form, error) {
 	if err != nil {
 		return Form{}, err
 	}
-	return counted(c, name, postfix.Length(c.Store, t), code), nil
+	form := counted(c, name, postfix.Length(c.Store, t), nil)
+	library := rewrite.NewEnv() // in which Zero and One need no prefix
+	err = library.Use("binary")
+	w := parser.Writer{Store: c.Store, Scope: library}
+	form.Text = stream.Brief(formWidth, func(out io.Writer) error { return w.Flat(out, code) })
+	return form, err
+}
+
+const shrunkName = "flatten --shrink"
+
+func shrunkBound(c *command.Call, t term.Term) (Form, error) {
+	bound, err := flatten.ShrinkBound(c.Meter, c.Store, t)
+	form := counted(c, shrunkName, bound, nil)
+	form.Bound = true
+	return form, err
 }
 
 func shrunk(c *command.Call, t term.Term) (Form, error) {
-	const name = "flatten --shrink"
 	plan, err := flatten.Shrink(c.Meter, c.Store, t)
 	if err != nil || plan.Length > maxSpelt {
-		return counted(c, name, plan.Length, nil), err
+		return counted(c, shrunkName, plan.Length, nil), err
 	}
 	flat, err := plan.Flat(c.Meter, c.Store, t)
 	if err != nil {
 		return Form{}, err
 	}
-	form := counted(c, name, plan.Length, flat)
+	form := counted(c, shrunkName, plan.Length, flat)
 	if plan.Shortest {
 		form.Note = "the shortest possible"
 	}

@@ -6,12 +6,11 @@ import "skiff/cmd/internal/session"
 
 // A Request is one piece of work. Exactly one field is set, bar Data.
 type Request struct {
-	Restore  *Restore  `json:"restore,omitzero"`
-	Run      *Input    `json:"run,omitzero"`
-	Complete *Input    `json:"complete,omitzero"`
-	Step     *Stepping `json:"step,omitzero"`
-	// Flatten is a term to flatten in every way.
-	Flatten *string `json:"flatten,omitzero"`
+	Restore  *Restore    `json:"restore,omitzero"`
+	Run      *Input      `json:"run,omitzero"`
+	Complete *Input      `json:"complete,omitzero"`
+	Step     *Stepping   `json:"step,omitzero"`
+	Flatten  *Flattening `json:"flatten,omitzero"`
 	// Biggest is how many values of A137181 are wanted.
 	Biggest int `json:"biggest,omitzero"`
 	// Put names a file, which Data holds, and Remove a file that is to go.
@@ -60,6 +59,8 @@ type Reply struct {
 	Ask *string `json:"ask,omitzero"`
 	// Wrote names a file that has been written, which Data holds.
 	Wrote string `json:"wrote,omitzero"`
+	// Notice is a message about the page as a whole.
+	Notice string `json:"notice,omitzero"`
 	// State is what would bring another engine to where this one is.
 	State *Restore `json:"state,omitzero"`
 
@@ -144,12 +145,21 @@ type Line struct {
 	Rules string `json:"rules,omitzero"`
 }
 
+// Flattening asks for each Form of a term.
+type Flattening struct {
+	Text string `json:"text"`
+	// Search asks for the shrunk form, which may take seconds, and not just for a bound on its size.
+	Search bool `json:"search"`
+}
+
 // A Form is a term as it is given, or under one flattener.
 type Form struct {
 	// Name is "term", or the command that writes this form.
 	Name string `json:"name"`
 	// Size is exact or approximate, and short. It is empty if there is no such form.
 	Size string `json:"size,omitzero"`
+	// Bound says that the search, which is yet to be made, may find a shorter form.
+	Bound bool `json:"bound,omitzero"`
 	// Log is the size's logarithm to base ten, or a large number if that has no float.
 	Log float64 `json:"log"`
 	// Text is the start of the form.

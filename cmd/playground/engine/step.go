@@ -21,8 +21,8 @@ const (
 	maxLines   = 30
 	lineWidth  = 200
 	redexWidth = 28
-	wholeTree  = 150 // symbols; a bigger term is drawn to cutDepth
-	cutDepth   = 7
+	treeNodes  = 300
+	treeDepth  = 40
 )
 
 // A stepper keeps the latest derivation, so that one more move costs one step.
@@ -121,11 +121,11 @@ func (s *stepper) frame(c *command.Call, m *limit.Meter, strategy step.Strategy)
 	}
 	w := &parser.Writer{Store: s.store, Scope: c.Env, Names: c.Setup.Names}
 	frame := &Frame{Steps: s.derivation.Steps(), Size: size, Lines: s.lines(w), Strategies: step.Strategies()}
-	tree := picture.Picture{Store: s.store, Term: t, Spell: c.Label, Meter: m}
+	tree := picture.Picture{Store: s.store, Term: t, Depth: depthToDraw(s.store, t), Spell: c.Label, Meter: m}
 
 	next := first(s.derivation.Next(strategy), maxRedexes)
 	if len(next) > 0 {
-		frame.Next, tree.Redex = c.RuleText(next[0].Rule), next[0].Place
+		frame.Next = c.RuleText(next[0].Rule)
 	}
 	redexes := first(s.derivation.Redexes(), maxRedexes+1)
 	if len(redexes) > maxRedexes {
@@ -141,13 +141,29 @@ func (s *stepper) frame(c *command.Call, m *limit.Meter, strategy step.Strategy)
 	}
 	frame.Pieces = pieces(w, t, tree.Choices)
 
-	if s.store.Size(t) > wholeTree {
-		tree.Depth = cutDepth
-	}
 	var svg strings.Builder
 	err = tree.Write(&svg, picture.SVG)
 	frame.Tree = svg.String()
 	return frame, err
+}
+
+// depthToDraw returns how many levels of t fit within treeNodes and treeDepth.
+func depthToDraw(s *term.Store, t term.Term) (depth int) {
+	level, nodes := []term.Term{t}, 1
+	for ; depth < treeDepth; depth++ {
+		var below []term.Term
+		for _, node := range level {
+			if !s.IsSymbol(node) {
+				fun, arg := s.Parts(node)
+				below = append(below, fun, arg)
+			}
+		}
+		level, nodes = below, nodes+len(below)
+		if nodes > treeNodes {
+			break
+		}
+	}
+	return depth
 }
 
 func (s *stepper) lines(w *parser.Writer) (lines []Line) {

@@ -25,7 +25,7 @@ const maxPreview = 500_000;
 export class Cell {
   readonly element: HTMLElement;
   readonly output: Output;
-  running = false;
+  running = true;
   private readonly echo = element("pre", "echo");
   private point?: number;
 
@@ -46,6 +46,7 @@ export class Cell {
 
   /** Shows what an earlier visit stored. */
   restore(kept: KeptCell): void {
+    this.running = false;
     this.point = kept.point;
     this.showText();
     this.output.add(kept.output ?? [{ text: "This did not finish.\n", style: "faint" }]);

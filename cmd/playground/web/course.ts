@@ -154,7 +154,13 @@ function prose(lines: string[] = [], titled = false): HTMLElement[] {
     .filter(Boolean);
   return paragraphs.map((text, i) => {
     if (/^\s{2}/.test(text)) {
-      return element("pre", "", text.replace(/^ {1,4}/gm, ""));
+      // On a narrow screen, a remark beside the code goes below it.
+      const columns = text.replace(/^ {1,4}/gm, "").match(/.+? {4,}|.+|\n/g) ?? [];
+      return element(
+        "pre",
+        "",
+        ...columns.map((column) => (column === "\n" ? column : element("span", "column", column))),
+      );
     }
     if (titled && i === 0 && paragraphs.length > 1 && /^.{0,60}[^.:?!]$/.test(text)) {
       return element("h2", "", text);
@@ -164,9 +170,7 @@ function prose(lines: string[] = [], titled = false): HTMLElement[] {
 }
 
 function withCode(line: string): (Node | string)[] {
-  const pieces = line.split(/(?<![.?!]) {2}(?=\S)/);
-  return pieces.flatMap((piece, i) => {
-    const code = piece.replace(/[,.]$/, "");
-    return i % 2 === 1 ? [element("code", "", code), `${piece.slice(code.length)} `] : [`${piece} `];
-  });
+  // The pieces are prose, code, and the punctuation after that, in turn. Two spaces after a sentence start no code.
+  const pieces = `${line}  `.split(/(?<![.?! ]) {2}(\S.*?)([,.]?) {2}/);
+  return pieces.map((piece, i) => (i % 3 === 1 ? element("code", "", piece) : `${piece} `));
 }

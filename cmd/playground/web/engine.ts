@@ -79,7 +79,9 @@ export class Engine {
 
   /** Ends the request in hand, and all that wait. */
   stop(): void {
-    this.abandon("Stopped.");
+    if (!this.idle) {
+      this.abandon("Stopped.");
+    }
   }
 
   private abandon(why: string): void {

@@ -22,6 +22,7 @@ export class Field {
   /** How far back in the history the text is, and the text that was there before. */
   private back = 0;
   private draft = "";
+  private shifted = false;
 
   constructor(
     form: HTMLElement,
@@ -34,6 +35,13 @@ export class Field {
     }
     this.area.enterKeyHint = "go";
     this.area.onkeydown = (event) => this.press(event);
+    this.area.onbeforeinput = (event) => {
+      // A phone's keyboard may send no key for Enter, but always sends this.
+      if (event.inputType === "insertLineBreak" && !this.shifted) {
+        event.preventDefault();
+        this.submit();
+      }
+    };
     this.area.oninput = () => this.changed();
     this.words.setAttribute("role", "group");
     this.words.setAttribute("aria-label", "Completions");
@@ -101,7 +109,11 @@ export class Field {
   }
 
   private press(event: KeyboardEvent): void {
-    if (!event.isComposing && !event.shiftKey && !event.altKey && this.obey(event.key)) {
+    this.shifted = event.shiftKey;
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
+      event.preventDefault();
+      this.submit();
+    } else if (!event.isComposing && !event.shiftKey && !event.altKey && this.obey(event.key)) {
       event.preventDefault();
     }
   }
@@ -109,9 +121,6 @@ export class Field {
   /** Returns whether the key has done something. If not, it does as it does anywhere. */
   private obey(key: string): boolean {
     switch (key) {
-      case "Enter":
-        this.submit();
-        return true;
       case "Tab":
         return this.extend();
       case "ArrowUp":

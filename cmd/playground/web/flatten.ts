@@ -5,6 +5,7 @@ import { Field } from "./field";
 import type { BiggestRecord, Form } from "./protocol";
 
 const records = 13;
+const typingPause = 700;
 /** A bar is full at so many digits. */
 const fullBar = 8;
 
@@ -12,14 +13,16 @@ const fullBar = 8;
 export class FlattenView {
   private readonly field: Field;
   private readonly rows = [...part("forms").querySelectorAll<HTMLElement>("[data-form]")];
-  private typing?: number;
+  private search = false;
+  private pause?: number;
 
   constructor(private readonly engine: Engine) {
-    const change = () => {
-      clearTimeout(this.typing);
-      this.typing = setTimeout(this.fetch, 120);
-    };
-    this.field = new Field(part("flatten-form"), { engine, desk: "notebook", submit: () => this.fetch(), change });
+    this.field = new Field(part("flatten-form"), {
+      engine,
+      desk: "notebook",
+      submit: () => this.update(true),
+      change: () => this.update(false),
+    });
     onExample(part("flatten"), (text) => this.open(text));
   }
 
@@ -27,11 +30,21 @@ export class FlattenView {
     if (!part("records").hasChildNodes()) {
       this.engine.request({ biggest: records }, (reply) => reply.records && this.drawRecords(reply.records));
     }
-    this.fetch();
+    this.update(true);
   }
 
   private open(text: string): void {
     this.field.text = text;
+    this.update(true);
+  }
+
+  /** The search would hold up the next key's sizes, so it waits for a pause in the typing. */
+  private update(search: boolean): void {
+    clearTimeout(this.pause);
+    if (!search) {
+      this.pause = setTimeout(() => this.update(true), typingPause);
+    }
+    this.search = search;
     this.fetch();
   }
 
@@ -41,7 +54,7 @@ export class FlattenView {
     for (const stale of [...this.rows, ...part("derivations").children]) {
       stale.classList.add("stale");
     }
-    const ending = await this.engine.request({ flatten: text }, (reply) => {
+    const ending = await this.engine.request({ flatten: { text, search: this.search } }, (reply) => {
       fault.hear(reply);
       if (reply.form) {
         this.draw(reply.form);
@@ -57,13 +70,16 @@ export class FlattenView {
     row?.classList.remove("stale");
     row?.querySelector(".size")?.replaceChildren(...size(form.size ?? "—"));
     const text = form.text && element("code", "", form.text);
-    const note = form.note && element("span", "faint", form.note);
-    row?.querySelector(".result")?.replaceChildren(bar, text ?? "", note ?? "");
+    const note = element("span", "faint", form.bound ? "at most; looking for a shorter one…" : form.note);
+    row?.querySelector(".result")?.replaceChildren(bar, text ?? "", note);
+    if (form.bound) {
+      return;
+    }
 
     const panel = [...part("derivations").children].find((each) => each.getAttribute("data-form") === form.name);
     const lines = (form.derivation ?? []).map((line) => element("li", "", element("code", "", line)));
     if (form.cut || lines.length === 0) {
-      lines.push(element("li", "faint rest", form.cut ? "and so on" : "It is too long to show."));
+      lines.push(element("li", "faint", form.cut ? "and so on" : "It is too long to show."));
     }
     panel?.classList.remove("stale");
     panel?.querySelector("ol")?.replaceChildren(...lines);
@@ -89,10 +105,13 @@ export class FlattenView {
   }
 }
 
-/** Sets a size such as 65569 or 1.5177e82 in type. */
+/** Sets a size such as 65569, 1.5177e82 or 10^4.6e81 in type. */
 function size(text: string): (Node | string)[] {
   if (/^\d+$/.test(text)) {
     return [BigInt(text).toLocaleString("en")];
+  }
+  if (text.startsWith("10^")) {
+    return ["10", element("sup", "", text.slice("10^".length))];
   }
   const [, digits, exponent = ""] = /^(\d(?:\.\d)?)\d*e(\d{1,12})$/.exec(text) ?? [];
   return digits ? [`${digits} × 10`, element("sup", "", exponent)] : [text];

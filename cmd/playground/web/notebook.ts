@@ -9,6 +9,8 @@ import { isState, listOf, objectOf } from "./shape";
 import type { Workspace } from "./workspace";
 
 const maxCells = 300;
+/** Past so many characters, older results are not stored, which leaves room for definitions. */
+const maxKept = 400_000;
 /** The most bytes of a file that a link holds. */
 const maxSharedFile = 200_000;
 
@@ -76,7 +78,15 @@ export class Notebook {
   }
 
   private save(): void {
-    this.workspace.store.write("notebook", { start: this.start, cells: this.cells.map((cell) => cell.kept()) });
+    const cells = this.cells.map((cell) => cell.kept());
+    let characters = 0;
+    for (const cell of [...cells].reverse()) {
+      characters += JSON.stringify(cell).length;
+      if (characters > maxKept) {
+        cell.output = [{ text: "Run it again to see its result.\n", style: "faint" }];
+      }
+    }
+    this.workspace.store.write("notebook", { start: this.start, cells });
     this.onChange();
   }
 
@@ -123,7 +133,9 @@ export class Notebook {
   /** Returns the inputs as a skiff file. */
   source(): string {
     const lines = this.cells.map(({ text }) => (text.startsWith("$") ? text.replace(/^/gm, "# ") : text));
-    return `${(this.start.definitions ?? "").replace(/^#.*\n/, "")}${lines.join("\n")}\n`;
+    const definitions = (this.start.definitions ?? "").replace(/^#.*\n/, ""); // which says that :save may replace it
+    const settings = (this.start.settings ?? []).map((setting) => `:set ${setting}`);
+    return `${definitions}${[...settings, ...lines].join("\n")}\n`;
   }
 
   async shared(): Promise<Shared> {

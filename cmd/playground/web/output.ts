@@ -6,9 +6,11 @@ type Line = Span[];
 /** A longer line, which only a program or a record makes, counts as more than one. */
 const maxLine = 2000;
 /** So many lines, and characters, are shown before a fold. Each click shows `more` times as many again. */
-const head = { lines: 16, characters: 2400 };
+const head = { lines: 12, characters: 2400 };
 const more = 30;
 const tailLines = 3;
+/** Less than this is not worth folding. */
+const leastFold = { lines: 25, characters: 2400 };
 
 const width = (line: Line) => line.reduce((sum, span) => sum + span.text.length, 0);
 
@@ -74,7 +76,7 @@ export class Output {
     this.due = false;
     const shown = this.shown(1 + more * this.opened);
     const hidden = this.lines.length - shown - tailLines;
-    if (hidden < 2) {
+    if (hidden < leastFold.lines && width(this.lines.slice(shown, -tailLines).flat()) < leastFold.characters) {
       this.element.replaceChildren(...blocks(this.lines));
       return;
     }

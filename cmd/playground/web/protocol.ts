@@ -28,7 +28,7 @@ export type Request =
   | { run: Input }
   | { complete: Input }
   | { step: { text: string; beta: boolean; strategy: string; moves: Move[] } }
-  | { flatten: string }
+  | { flatten: { text: string; search: boolean } }
   | { biggest: number }
   | { put: string }
   | { remove: string }
@@ -40,6 +40,7 @@ export interface Reply {
   steps?: number;
   ask?: string;
   wrote?: string;
+  notice?: string;
   state?: Restore;
   completion?: Completion;
   lesson?: Lesson;
@@ -74,6 +75,7 @@ export interface Frame {
 export interface Form {
   name: string;
   size?: string;
+  bound?: boolean;
   log: number;
   text?: string;
   note?: string;

@@ -5,7 +5,7 @@ import { Field } from "./field";
 import type { Frame, Move } from "./protocol";
 
 /** How many redexes get a button at first. */
-const maxButtons = 12;
+const maxButtons = 6;
 
 /** The view in which the user steers a reduction. */
 export class StepView {
@@ -135,7 +135,9 @@ export class StepView {
       part(id).setAttribute("aria-disabled", String(!frame.next));
     }
     part("step-status").replaceChildren(...status(frame));
-    part("step-term").replaceChildren(markedTerm(frame));
+    const term = markedTerm(frame);
+    part("step-term").replaceChildren(term);
+    part("step-term").classList.toggle("long", term.textContent.length > 100);
     this.drawTree(frame);
     this.drawRedexes(frame, maxButtons);
     part("step-lines").replaceChildren(
@@ -162,6 +164,9 @@ export class StepView {
     const svg = new DOMParser().parseFromString(frame.tree, "image/svg+xml").documentElement;
     svg.style.minWidth = `${Number(svg.getAttribute("width")) * 0.55}px`; // below that, it scrolls
     svg.setAttribute("aria-hidden", "true");
+    for (const band of svg.querySelectorAll("[data-redex]")) {
+      band.classList.toggle("next", frame.redexes?.[Number(band.getAttribute("data-redex"))]?.next === true);
+    }
     part("tree").replaceChildren(svg);
   }
 

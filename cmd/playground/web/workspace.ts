@@ -1,4 +1,5 @@
 import { bytesOf, fromBase64, toBase64 } from "./bytes";
+import { notify } from "./dom";
 import { Engine, type Memory, type Message } from "./engine";
 import type { Desk, Reply, State } from "./protocol";
 import { isState, isString } from "./shape";
@@ -62,7 +63,10 @@ export class Workspace implements Memory {
     ];
   }
 
-  hear({ state, wrote }: Reply, data?: Blob): void {
+  hear({ notice, state, wrote }: Reply, data?: Blob): void {
+    if (notice) {
+      notify("engine", notice);
+    }
     if (state && this.behind[state.desk] === 0) {
       this.states[state.desk] = state.state;
       this.store.write(`state.${state.desk}`, state.state);
