@@ -31,25 +31,57 @@ func Await[T any](ctx context.Context, do func() (T, error)) (T, error) {
 	}
 }
 
-// Cancellable returns a reader of r whose Read returns as soon as ctx ends.
-// It never reads ahead. What an abandoned read later gets from r is lost.
-func Cancellable(ctx context.Context, r io.Reader) io.Reader {
-	return &cancellable{ctx: ctx, source: r}
+// A Reader reads from a source that may block for ever, such as a terminal.
+// It never reads ahead, and loses nothing: what an abandoned read later gets
+// is what the next one returns.
+type Reader struct {
+	// Context ends a Read as soon as it ends. It may change between reads.
+	Context context.Context
+
+	source  io.Reader
+	buffer  []byte        // an abandoned read writes here, and not to the caller's bytes
+	reading chan struct{} // closed when the read of the source ends; nil if none is under way
+	unread  []byte
+	err     error // what follows unread
 }
 
-type cancellable struct {
-	ctx    context.Context
-	source io.Reader
-	buffer []byte // an abandoned read writes here, and not to the caller's bytes
-}
+// Cancellable returns a Reader of r.
+func Cancellable(ctx context.Context, r io.Reader) *Reader { return &Reader{Context: ctx, source: r} }
 
-func (c *cancellable) Read(p []byte) (int, error) {
-	if len(c.buffer) < len(p) {
-		c.buffer = make([]byte, len(p))
+func (r *Reader) Read(p []byte) (int, error) {
+	if r.Context.Err() != nil {
+		return 0, context.Cause(r.Context)
 	}
-	buffer := c.buffer[:len(p)]
-	n, err := Await(c.ctx, func() (int, error) { return c.source.Read(buffer) })
-	return copy(p, buffer[:n]), err
+	if r.reading == nil && len(r.unread) == 0 {
+		r.start(len(p))
+	}
+	if r.reading != nil {
+		select {
+		case <-r.reading:
+			r.reading = nil
+		case <-r.Context.Done():
+			return 0, context.Cause(r.Context)
+		}
+	}
+	n := copy(p, r.unread)
+	r.unread = r.unread[n:]
+	if len(r.unread) > 0 {
+		return n, nil
+	}
+	return n, r.err
+}
+
+func (r *Reader) start(bytes int) {
+	if len(r.buffer) < bytes {
+		r.buffer = make([]byte, bytes)
+	}
+	done := make(chan struct{})
+	r.reading = done
+	go func() {
+		defer close(done)
+		n, err := r.source.Read(r.buffer[:bytes])
+		r.unread, r.err = r.buffer[:n], err
+	}()
 }
 
 // ErrFull is how a Prefix stops the code that writes to it.

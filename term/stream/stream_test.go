@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"time"
 
 	"skiff/term/stream"
 )
@@ -70,5 +71,23 @@ func TestBriefStopsAnEndlessText(t *testing.T) {
 	})
 	if got != "abab…" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnAbandonedReadLosesNothing(t *testing.T) {
+	source, feed := io.Pipe()
+	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+	defer cancel()
+	r := stream.Cancellable(ctx, source)
+	if _, err := r.Read(make([]byte, 100)); err != context.DeadlineExceeded {
+		t.Fatal(err)
+	}
+	go func() {
+		io.WriteString(feed, "late")
+		feed.Close()
+	}()
+	r.Context = t.Context()
+	if text, err := io.ReadAll(iotest.OneByteReader(r)); string(text) != "late" || err != nil {
+		t.Errorf("got %q, %v", text, err)
 	}
 }

@@ -6,7 +6,6 @@
 package repl
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"io"
@@ -59,7 +58,7 @@ func Escapes(out *os.File) bool { return os.Getenv("TERM") != "dumb" && enableEs
 // historyPath, unless that is empty. If an entry cannot be saved, warn is called
 // once and all else works.
 func Open(in, out *os.File, historyPath string, warn func(error)) (t *Terminal, err error) {
-	t = &Terminal{first: "skiff> ", next: "  ...> ", editor: &plainEditor{in: bufio.NewReader(in), out: out}}
+	t = &Terminal{first: "skiff> ", next: "  ...> ", editor: newPlainEditor(in, out)}
 	if Escapes(out) {
 		if os.Getenv("NO_COLOR") == "" {
 			t.first, t.next = "\x1b[1;36mskiff>\x1b[0m ", "\x1b[36m  ...>\x1b[0m "
