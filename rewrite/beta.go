@@ -1,11 +1,14 @@
 package rewrite
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"strconv"
 
 	"skiff/rewrite/lambda"
 	"skiff/term"
+	"skiff/term/limit"
 )
 
 // betaScheme compiles lambdas so that reduction finds their beta normal forms.
@@ -48,73 +51,156 @@ func (r *Reducer) Beta(ctx context.Context, t term.Term, taken func(name string)
 		reducer.Limits = r.Limits
 		defer reducer.Release()
 	}
-	if lambda.In(r.store, t) {
-		unsized := r.Limits
-		unsized.Output = 0 // only the normal form is output
-		var err error
-		t, err = lambda.NewCompiler(r.store, unsized.Meter(ctx, r.store.Bytes)).Compile(t, betaScheme())
+	if !lambda.In(r.store, t) {
+		return reducer.readBack(ctx, t, nil, taken)
+	}
+	t, marks, err := reducer.compileForBeta(ctx, t)
+	if err != nil {
+		return term.None, err
+	}
+	return reducer.readBack(ctx, t, marks, taken)
+}
+
+// compileForBeta compiles the lambdas that a step may touch. The others become
+// marks, which cost nothing, where abstraction may take cubic time.
+func (r *Reducer) compileForBeta(ctx context.Context, t term.Term) (_ term.Term, marks map[term.Term]term.Term, err error) {
+	// Only the normal form is output, so a low limit on that does not hold here.
+	lim, room := r.Limits, max(r.Limits.Output, r.Limits.Input, 10_000_000)
+	if lim.Output != 0 {
+		lim.Output = room
+	}
+	meter := lim.Meter(ctx, r.store.Bytes)
+	if r.store.Size(t) <= room { // the parts under a mark are compiled as a tree
+		t, marks, err = r.markLambdas(meter, t)
 		if err != nil {
-			return term.None, err
+			return term.None, nil, err
 		}
 	}
-	return reducer.readBack(ctx, t, taken)
+	t, err = lambda.NewCompiler(r.store, meter).Compile(t, betaScheme())
+	if err != nil {
+		return term.None, nil, fmt.Errorf("as its lambdas are compiled: %w", err)
+	}
+	return t, marks, nil
+}
+
+// markLambdas finds the lambdas of t that no step can move: those that have
+// only lambdas and inert heads above them. Each becomes an inert symbol, its
+// mark, applied to its body. The map gives the variable of each mark.
+func (r *Reducer) markLambdas(meter *limit.Meter, t term.Term) (term.Term, map[term.Term]term.Term, error) {
+	type part struct {
+		marked term.Term // the part as it is to be, if no step can move it
+		inert  bool      // its head has no rule
+	}
+	s, marks := r.store, map[term.Term]term.Term{}
+	whole, err := term.FoldWithin(meter, s, t, func(t term.Term) part {
+		_, hasRule := r.rules.Rule(s.Symbol(t))
+		_, isNumeral := s.Symbol(t).Numeral()
+		return part{t, !hasRule && !isNumeral}
+	}, func(t term.Term, fun, arg part) part {
+		if v, _, ok := s.AsLambda(t); ok {
+			mark := s.Intern(term.Symbol{Name: "λ" + s.Symbol(v).Name + ".", Home: term.Fresh})
+			marks[mark] = v
+			return part{s.Apply(mark, arg.marked), false}
+		}
+		if fun.inert {
+			return part{s.Apply(fun.marked, arg.marked), true}
+		}
+		return part{t, false}
+	})
+	return whole.marked, marks, err
 }
 
 // readBack reduces the combinator term t to a lambda term: wherever a head
-// waits for an argument, it gets a new variable.
-func (r *Reducer) readBack(ctx context.Context, t term.Term, taken func(name string) bool) (term.Term, error) {
+// waits for an argument, or is one of the marks, it gets a new variable.
+func (r *Reducer) readBack(ctx context.Context, t term.Term, marks map[term.Term]term.Term, taken func(name string) bool) (term.Term, error) {
 	// A frame is a head normal form, whose arguments are on the machine's stack.
 	type frame struct {
 		body        term.Term
 		args, outer int // the arguments to come; the variables bound outside it
 	}
 	var (
-		frames    []frame
-		variables []term.Term // by level
-		bound     int         // how many of them are in scope
-		symbols   uint64
+		frames  []frame
+		scope   variableScope
+		symbols uint64
 	)
 	if err := r.start(ctx, t); err != nil {
 		return term.None, err
 	}
 	for outer := 0; ; {
 		symbols++
-		r.supervisor.held = int64(3*24*cap(frames) + 96*len(variables)) // with room to grow, and to name the variables
+		r.supervisor.held = int64(3*24*cap(frames) + 128*len(scope.variables) + 64*len(marks)) // with room to grow, and to name the variables
 		spine, err := r.reduce(betaForm)
 		if err == nil {
 			err = r.Limits.Fits(symbols)
-		}
-		if err == nil && spine.Partial {
-			if bound == len(variables) {
-				variables = append(variables, r.fresh(bound))
-			}
-			err = r.applyTo(variables[bound])
-			bound++
 		}
 		if err != nil {
 			return term.None, err
 		}
 		if spine.Partial {
+			if err := r.applyTo(scope.enter(r, term.None)); err != nil {
+				return term.None, err
+			}
 			continue
 		}
 		r.machine.Split()
-		frames = append(frames, frame{spine.Head, spine.Args, outer})
+		if typed, ok := marks[spine.Head]; ok {
+			scope.enter(r, typed)
+			continue
+		}
+		frames = append(frames, frame{cmp.Or(scope.meanings[spine.Head], spine.Head), spine.Args, outer})
 		for top := &frames[len(frames)-1]; top.args == 0; {
 			done := top.body
-			for ; bound > top.outer; bound-- {
-				done = r.store.Lambda(variables[bound-1], done)
+			for len(scope.binders) > top.outer {
+				done = r.store.Lambda(scope.leave(), done)
 			}
-			if frames = frames[:len(frames)-1]; len(frames) == 0 {
+			frames = frames[:len(frames)-1]
+			if len(frames) == 0 {
 				if err := r.meter.Reserve(2 * r.store.Bytes()); err != nil {
 					return term.None, err
 				}
-				return r.nameVariables(done, variables, taken), nil
+				return r.nameVariables(done, scope.variables, taken), nil
 			}
 			top = &frames[len(frames)-1]
 			top.body, top.args = r.store.Apply(top.body, done), top.args-1
 		}
-		outer = bound
+		outer = len(scope.binders)
 	}
+}
+
+// A variableScope holds the lambdas that readBack is inside.
+type variableScope struct {
+	variables []term.Term             // of the result, by level
+	binders   []binder                // by level
+	meanings  map[term.Term]term.Term // the one of variables that each mark's variable stands for
+}
+
+// A binder has the variable of a mark, or None, and what that means outside it.
+type binder struct{ typed, outside term.Term }
+
+// enter goes into a lambda, and returns the variable that it has in the result.
+func (scope *variableScope) enter(r *Reducer, typed term.Term) term.Term {
+	level := len(scope.binders)
+	if level == len(scope.variables) {
+		scope.variables = append(scope.variables, r.fresh(level))
+	}
+	scope.binders = append(scope.binders, binder{typed, scope.meanings[typed]})
+	if typed != term.None {
+		if scope.meanings == nil {
+			scope.meanings = map[term.Term]term.Term{}
+		}
+		scope.meanings[typed] = scope.variables[level]
+	}
+	return scope.variables[level]
+}
+
+// leave undoes enter, and returns the same variable.
+func (scope *variableScope) leave() term.Term {
+	level := len(scope.binders) - 1
+	if b := scope.binders[level]; b.typed != term.None {
+		scope.meanings[b.typed] = b.outside
+	}
+	scope.binders = scope.binders[:level]
+	return scope.variables[level]
 }
 
 // nameVariables makes Bound symbols of the variables in t, by names that no

@@ -1,13 +1,18 @@
 package rewrite_test
 
 import (
+	"errors"
+	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"skiff/parser"
 	"skiff/rewrite"
+	"skiff/rewrite/lambda"
 	"skiff/term"
+	"skiff/term/limit"
 )
 
 func TestBeta(t *testing.T) {
@@ -44,13 +49,16 @@ func TestBetaTakesNoEtaStep(t *testing.T) {
 	d := newDesk(t, `one = \f x. f x; wrap g = \x. g x; late = \x. one x; omega = W W W`)
 	r := rewrite.NewReducer(d.Env, d.s)
 	for text, want := range map[string]string{
-		`\f x. f x`:            "λx y. x y",
-		`\x. f x`:              "λx. f x",
-		"one":                  "λx y. x y",
-		"late":                 "λx y. x y",
-		"h (wrap a)":           "h (λx. a x)",
-		`\x. (\u. x) omega`:    "λx. x",
-		"std@getBytes (K 256)": "λx y. y",
+		`\f x. f x`:             "λx y. x y",
+		`\x. f x`:               "λx. f x",
+		"one":                   "λx y. x y",
+		"late":                  "λx y. x y",
+		"h (wrap a)":            "h (λx. a x)",
+		`\x. (\u. x) omega`:     "λx. x",
+		`\a. a (\a. I a) a`:     "λx. x (λy. y) x",
+		`\a. f (K a) (\b. K b)`: "λx. f (λy. x) (λy z. y)",
+		`\a. 1 (\b. b a)`:       "λx y. y x",
+		"std@getBytes (K 256)":  "λx y. y",
 	} {
 		got, err := r.Beta(t.Context(), d.typed(text), nil)
 		if err != nil || d.text(got) != want {
@@ -62,14 +70,18 @@ func TestBetaTakesNoEtaStep(t *testing.T) {
 func TestBetaAgreesWithTheModel(t *testing.T) {
 	rng, s, env := rand.New(rand.NewPCG(6, 6)), term.NewStore(), rewrite.NewEnv()
 	r := rewrite.NewReducer(env, s)
-	for range 3000 {
+	for range 6000 {
 		s.Reset()
 		lambda := s.Lambda(boundSymbol(s, "x"), randomLambda(s, rng, 1+rng.IntN(12)))
 		want := betaEta(s, env, lambda, 2000)
 		if want == "" {
 			continue
 		}
-		got, err := r.Beta(t.Context(), mustCompile(t, rewrite.Curry, s, lambda), nil)
+		start := lambda
+		if rng.IntN(2) == 0 {
+			start = mustCompile(t, rewrite.Curry, s, lambda)
+		}
+		got, err := r.Beta(t.Context(), start, nil)
 		if err != nil || betaEta(s, env, got, 1e6) != want {
 			t.Fatalf("%s: got %s, %v; want %s", s.String(lambda), s.String(got), err, want)
 		}
@@ -80,5 +92,46 @@ func TestBetaAgreesWithTheModel(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// reversal returns λx1 … xn. xn … x1, whose abstraction takes cubic time.
+func reversal(s *term.Store, head term.Term, n int) term.Term {
+	variables := make([]term.Term, n)
+	for i := range variables {
+		variables[i] = boundSymbol(s, fmt.Sprint("x", i))
+	}
+	for _, v := range slices.Backward(variables) {
+		head = s.Apply(head, v)
+	}
+	return lambda.Over(s, variables, head)
+}
+
+func TestBetaAbstractsOnlyWhatMoves(t *testing.T) {
+	s := term.NewStore()
+	r := rewrite.NewReducer(rewrite.NewEnv(), s)
+	r.Limits = limit.Set{Steps: 1, Output: 10_000}
+	start := reversal(s, term.I, 3000)
+	got, err := r.Beta(t.Context(), start, nil)
+	if err != nil || s.Size(got) != s.Size(start)-1 {
+		t.Errorf("got %d symbols, %v; want %d", s.Size(got), err, s.Size(start)-1)
+	}
+	_, err = r.Beta(t.Context(), s.Apply(term.I, start), nil)
+	if over, ok := errors.AsType[*limit.Error](err); !ok || over.Kind != limit.Output {
+		t.Errorf("as an argument: got %v; want the output limit", err)
+	}
+}
+
+func BenchmarkBetaReversal(b *testing.B) {
+	for _, n := range []int{10_000, 100_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			s := term.NewStore()
+			r, start := rewrite.NewReducer(rewrite.NewEnv(), s), reversal(s, term.I, n)
+			for b.Loop() {
+				if _, err := r.Beta(b.Context(), start, nil); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }
