@@ -18,6 +18,7 @@ import (
 	"skiff/parser"
 	"skiff/postfix"
 	"skiff/rewrite"
+	"skiff/rewrite/types"
 	"skiff/term"
 	"skiff/term/termtest"
 )
@@ -60,6 +61,7 @@ type library struct {
 	*term.Store
 	*parser.Writer
 	*rewrite.Reducer
+	*types.Checker
 }
 
 // A task is a command, with the calls that do the same in a Go program.
@@ -117,6 +119,20 @@ func tasks() []task {
 		{"convert --to=wolfram", "", func(_ context.Context, l library, _ *term.Store, t term.Term) error {
 			return l.Writer.Term(io.Discard, t, parser.Wolfram)
 		}},
+		{"convert --to=lambda --max-steps=1000", "", func(ctx context.Context, l library, _ *term.Store, t term.Term) error {
+			normal, err := l.Beta(ctx, t, nil)
+			if err != nil {
+				return nil // a random term may well have no normal form
+			}
+			return l.Writer.Term(io.Discard, normal, parser.Lambda)
+		}},
+		{"type", "", func(_ context.Context, l library, _ *term.Store, t term.Term) error {
+			typing, err := l.Infer(nil, t)
+			if err != nil || typing.Type.Size() > 1e7 {
+				return nil // most random terms have no type
+			}
+			return typing.Type.Write(io.Discard)
+		}},
 		{"draw --depth=6", "", nil}, // pictures have no Go API
 	}
 }
@@ -167,7 +183,7 @@ func commandRunner(b *testing.B, line string) func() {
 			b.Fatal(err)
 		}
 		return func() {
-			if status := quietSession().Run(b.Context(), c, flags, flags.Args()); status != report.OK && status != report.NoAnswer {
+			if status := quietSession().Run(b.Context(), c, flags, flags.Args()); status != report.OK && status != report.NoAnswer && status != report.Refuted {
 				b.Fatalf("exit %d", status)
 			}
 		}
@@ -201,8 +217,8 @@ func BenchmarkAPI(b *testing.B) {
 		}
 		s, env := term.NewStore(), rewrite.NewEnv()
 		p := parser.Parser{Store: s, Scope: env}
-		l := library{s, &parser.Writer{Store: s, Scope: env}, rewrite.NewReducer(env, s)}
-		if strings.HasPrefix(t.line, "eval") {
+		l := library{s, &parser.Writer{Store: s, Scope: env}, rewrite.NewReducer(env, s), types.NewChecker(env, s)}
+		if strings.HasSuffix(t.line, "--max-steps=1000") {
 			l.Limits.Steps = 1000
 		}
 		return func() {
