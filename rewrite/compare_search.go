@@ -38,11 +38,11 @@ const (
 	settleCost = 256 // and the stepper takes about as long over one as so many pairs
 	minQuantum = 64  // pairs in a round
 
-	// A function that has taken so many arguments is suspected of taking them
-	// for ever. Each one more counts as manyArgsCost steps, so that the step
-	// limit comes soon.
-	manyArgs     = 32
-	manyArgsCost = 1 << 10
+	// A function that has taken manyArgs arguments is suspected of taking them for
+	// ever. Past tooManyArgs each counts as argCost steps, so the limit comes soon.
+	manyArgs    = 32
+	tooManyArgs = 1 << 14
+	argCost     = 1 << 10
 )
 
 // A pair is what a search knows of two graphs that it has to compare.
@@ -204,7 +204,9 @@ func (s *search) giveArgument(p pair, left, right graph.Spine) error {
 	more := int32(1)
 	if given >= manyArgs {
 		more = given // too many do no harm, and one by one the spines would take quadratic time
-		s.charge(manyArgsCost * uint64(more))
+		if given >= tooManyArgs {
+			s.charge(argCost * uint64(more))
+		}
 		if err := r.visit(); err != nil {
 			return err
 		}

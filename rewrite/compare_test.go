@@ -95,10 +95,13 @@ func TestCompareAnswersSoon(t *testing.T) {
 
 func TestCompareLimits(t *testing.T) {
 	const setup = ":use std\nslow n = slow (succ n)\n"
-	for _, text := range []string{"slow 0 == a", "from 0 == map I (from 0)"} {
+	for _, text := range []string{"slow 0 == a", "from 0 == map I (from 0)", "g n x = g (succ n); g 0 == K"} {
 		if _, err := lastCheck(t, setup+text, 50); !overLimit(err, limit.Steps) {
 			t.Errorf("%s: %v", text, err)
 		}
+	}
+	if got, err := lastCheck(t, setup+"1000 K a == 1001 K a", 20_000); got != rewrite.Different {
+		t.Errorf("a function of many arguments: %v, %v", got, err)
 	}
 	if got, err := lastCheck(t, setup+"f (slow 0) a == f (slow 1) b", 50); got != rewrite.Different {
 		t.Errorf("a mismatch past a spent limit: %v, %v", got, err)
