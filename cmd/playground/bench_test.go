@@ -25,7 +25,7 @@ const stopwatch = `
 		new MutationObserver(() => done(performance.now())).observe(cell, {attributeFilter: ["aria-busy"]});
 	});
 	window.sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
-	addEventListener("DOMContentLoaded", () => window.first = enter("S K K x"));`
+	addEventListener("DOMContentLoaded", () => window.first = document.title && enter("S K K x"));`
 
 func timed(b *testing.B) *tab {
 	p := blank(b)
@@ -115,17 +115,19 @@ func BenchmarkStall(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			p := timed(b)
-			least(b, func() map[string]float64 {
-				return value[map[string]float64](p, `(async () => {
+			worst := 0.0
+			for b.Loop() {
+				worst = max(worst, value[float64](p, `(async () => {
 					let gap = 0, working = true;
 					enter(%s).then(() => sleep(100)).then(() => working = false);
 					for (let last = performance.now(); working; last = performance.now()) {
 						await new Promise(requestAnimationFrame);
 						gap = Math.max(gap, performance.now() - last);
 					}
-					return {gap};
-				})()`, text)
-			})
+					return gap;
+				})()`, text))
+			}
+			b.ReportMetric(worst, "gap-ms")
 		})
 	}
 }

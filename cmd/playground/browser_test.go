@@ -36,11 +36,20 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	shared.dir, shared.close = dir, func() {}
-	shared.page = sync.OnceValues(build)
+	shared.page = sync.OnceValues(buildPage)
 	shared.browser = sync.OnceValues(startBrowser)
 	m.Run()
 	shared.close()
 	os.RemoveAll(dir)
+}
+
+func buildPage() ([]byte, error) {
+	// The go command's cache knows only of the files that a test itself has looked at.
+	sources, _ := filepath.Glob("*/*.go")
+	for _, source := range sources {
+		_, _ = os.Stat(source)
+	}
+	return build()
 }
 
 func findBrowser() string {

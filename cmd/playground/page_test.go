@@ -278,19 +278,16 @@ func TestLink(t *testing.T) {
 	_, fragment, _ := strings.Cut(author.text("#link"), "#")
 
 	p := visit(t)
-	p.run("mine = K\n:save lib.ski\n:learn", "Exercise 1")
+	p.run("mine = K\n:save lib.ski\n:save own.ski\n:learn", "Exercise 1")
 	p.run("idiot = S K K", "Right")
 	p.until("the progress", func() bool { return p.stored()["skiff.file..skiff/progress.json"] != "" })
 	before := p.stored()
 	guest := p.another().open("#" + fragment)
 	guest.seeJust(lastCell+" .output", "theirs")
-	guest.start(":undef mine\nmine = S\n:save lib.ski\n:learn\n:learn reset")
-	guest.see(".ask", "Replace it?")
-	guest.press("y" + kb.Enter)
-	guest.see(lastCell, "Exercise 1")
+	guest.run(":undef mine\nmine = S\n:save own.ski\n:learn\n:learn reset", "Exercise 1")
 	guest.until("a new address", func() bool { return value[string](guest, "location.hash") != "#"+fragment })
 	guest.reload()
-	guest.see(".ask", "Replace it?")
+	guest.see(lastCell, "Exercise 1")
 	if after := guest.stored(); !maps.Equal(after, before) {
 		t.Errorf("the link has changed storage from %q to %q", before, after)
 	}
