@@ -20,6 +20,9 @@ type Shell interface {
 	// Exec runs one whole input, which may hold many lines, and prints its
 	// results and errors. Ctrl-C cancels ctx.
 	Exec(ctx context.Context, text string) (quit bool)
+	// Interrupted comes just before that. The terminal has echoed ^C, so the
+	// cursor is in the middle of a line.
+	Interrupted()
 	// Incomplete says whether text needs a continuation line.
 	Incomplete(text string) bool
 	// Complete gets the text left of the cursor. It returns the end of that
@@ -172,7 +175,7 @@ func (t *Terminal) exec(ctx context.Context, sh Shell, text string, interrupts <
 	watcher.Go(func() {
 		select {
 		case <-interrupts:
-			t.editor.print("\n") // past the echoed ^C
+			sh.Interrupted()
 			cancel()
 		case <-ctx.Done():
 		}

@@ -70,6 +70,8 @@ func (sh fakeShell) Exec(ctx context.Context, text string) bool {
 	return text == "quit"
 }
 
+func (fakeShell) Interrupted() { fmt.Println() }
+
 func (fakeShell) Incomplete(text string) bool {
 	return strings.Count(text, "(") > strings.Count(text, ")")
 }

@@ -75,11 +75,26 @@ func (c *Console) StartProgress() {
 func (c *Console) StopProgress() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.stopProgress()
+}
+
+func (c *Console) stopProgress() {
 	if c.line.timer != nil {
 		c.line.timer.Stop()
 		c.line.timer = nil
 	}
 	c.eraseProgress()
+}
+
+// FreshLine is StopProgress after the terminal has echoed a key. The echo goes
+// with the line of progress, and if there is none, it is left on a line of its own.
+func (c *Console) FreshLine() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.line.shown && c.streams.OutTerminal {
+		_, _ = io.WriteString(c.streams.Out, "\n")
+	}
+	c.stopProgress()
 }
 
 const eraseToEnd = "\x1b[K"

@@ -3,6 +3,8 @@ package report_test
 import (
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"skiff/cmd/internal/report"
 )
@@ -22,6 +24,24 @@ func TestTerminalGetsOnlyItsOwnEscapes(t *testing.T) {
 			t.Errorf("got %q, want %q", &screen, want)
 		}
 	}
+}
+
+func TestCtrlCLeavesNoProgress(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		for wait, want := range map[time.Duration]string{0: "^C\n", 1100 * time.Millisecond: "\r1s  Ctrl-C stops\x1b[K^C\r\x1b[K"} {
+			var screen strings.Builder
+			console := report.NewConsole(report.Streams{Out: &screen, Err: &screen, OutTerminal: true, ErrTerminal: true, Escapes: true})
+			console.StartProgress()
+			time.Sleep(wait)
+			synctest.Wait()
+			screen.WriteString("^C")
+			console.FreshLine()
+			time.Sleep(time.Minute)
+			if screen.String() != want {
+				t.Errorf("after %v: got %q, want %q", wait, &screen, want)
+			}
+		}
+	})
 }
 
 func TestJSONAndTSVComeFromTheType(t *testing.T) {

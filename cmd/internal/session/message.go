@@ -46,3 +46,6 @@ func (s *Session) message(at place, verdict command.Verdict) string {
 	}
 	return text + "\n" + e.Excerpt()
 }
+
+// Interrupted starts a fresh line after the ^C that the REPL's terminal has echoed.
+func (s *Session) Interrupted() { s.console.FreshLine() }
