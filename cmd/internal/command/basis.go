@@ -13,6 +13,9 @@ func (c *Call) basis(value string) ([]term.Symbol, error) {
 	if err != nil {
 		return nil, usagef("%w", err)
 	}
+	for _, sym := range basis {
+		hintAtFree(c, sym)
+	}
 	return basis, nil
 }
 

@@ -21,12 +21,16 @@ func hint(c *Call, result term.Term) {
 	for !c.Store.IsSymbol(result) {
 		result, _ = c.Store.Parts(result)
 	}
-	head := c.Store.Symbol(result)
-	if _, known := c.Env.Resolve(head.Name); known || head.Home != term.User {
+	hintAtFree(c, c.Store.Symbol(result))
+}
+
+// hintAtFree says what may have been meant by sym, if it is a free symbol.
+func hintAtFree(c *Call, sym term.Symbol) {
+	if _, known := c.Env.Resolve(sym.Name); known || sym.Home != term.User {
 		return
 	}
-	if text := advice(c, head.Name); text != "" {
-		c.Out.Note("free "+head.Name, text)
+	if text := advice(c, sym.Name); text != "" {
+		c.Out.Note("free "+sym.Name, text)
 	}
 }
 
