@@ -27,7 +27,7 @@ func (p *Plan) rewrite(c *Call, st parser.Statement, restated bool) error {
 	case p.TermsOnly && st.Kind == parser.Definition:
 		return nil
 	case p.TermsOnly:
-		return errors.New("this notation holds terms only, so it has no checks")
+		return errors.New("this output holds terms only, so it has no checks")
 	case st.Kind == parser.Check:
 		text, err = p.rewriteCheck(c, st)
 	default:
