@@ -33,6 +33,8 @@ const (
 // one goroutine, and outlasts resets of the store and changes to the rules.
 type Reducer struct {
 	Limits limit.Set // for each call
+	// SkipProofs has a check go on to its limit, with no search for a proof that a part diverges.
+	SkipProofs bool
 
 	rules      term.Rules
 	store      *term.Store

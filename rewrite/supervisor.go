@@ -163,6 +163,9 @@ func explain(err error) error {
 // look returns a *Divergence if it finds that the top of the stack can never
 // meet the goal. It tries the subject, and then the graph as it is now.
 func (r *Reducer) look(units ration) error {
+	if r.SkipProofs {
+		return nil
+	}
 	s := &r.supervisor
 	var proof error
 	if s.subject != term.None {

@@ -22,6 +22,7 @@ type comparison struct {
 	at, queued  int32 // its place in the queue, and the length of that
 	agreed      int32 // pairs whose heads were the same
 	open        bool  // some pair was left unsettled
+	lopsided    bool  // in some pair, just one side came to a head
 }
 
 // An effort bounds a comparison.
@@ -37,8 +38,8 @@ type comparer struct {
 	machine *machine
 	effort  effort
 	queue   []pair
-	// lopsided, if set, hears of each side that came to no head when its fellow did.
-	lopsided func(t ref)
+	// headless, if set, tries to prove that a side which came to no head never will.
+	headless func(t ref) bool
 }
 
 // An outcome is where a comparison stopped.
@@ -65,6 +66,9 @@ func (c *comparison) take(p pair) {
 
 // resume carries on with c. For needsHole it also returns the hole.
 func (cm *comparer) resume(c *comparison) (outcome, atom) {
+	if c.at == c.queued {
+		return ended, 0
+	}
 	left, right := &c.left, &c.right
 	for {
 		fresh := cm.queue[c.at].fresh
@@ -92,10 +96,11 @@ func (cm *comparer) resume(c *comparison) (outcome, atom) {
 			return needsHole, atom(^left.head)
 		case both:
 			cm.enqueueArguments(c, fresh)
+		case left.why == atHead && cm.provedHeadless(right), right.why == atHead && cm.provedHeadless(left):
+			return differs, 0
 		default:
 			c.open = true
-			cm.report(*left, *right)
-			cm.report(*right, *left)
+			c.lopsided = c.lopsided || left.why != right.why
 		}
 		c.at++
 		if c.at == c.queued {
@@ -125,11 +130,7 @@ func (cm *comparer) spare(s *side) int32 {
 	return int32(len(cm.machine.args())-cm.machine.variables()) - s.taken
 }
 
-func (cm *comparer) report(stuck, other side) {
-	if cm.lopsided != nil && stuck.why == outOfFuel && other.why == atHead {
-		cm.lopsided(stuck.term)
-	}
-}
+func (cm *comparer) provedHeadless(s *side) bool { return cm.headless != nil && cm.headless(s.term) }
 
 // enqueueArguments pairs off the arguments of two sides with the same head.
 func (cm *comparer) enqueueArguments(c *comparison, fresh atom) {

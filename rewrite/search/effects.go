@@ -47,7 +47,7 @@ func (s *searcher) obstacle() error {
 	reachable := p.reachable()
 	for _, b := range w.form.branches {
 		if b.head != unknown && b.head < p.firstVariable() && !reachable[b.head] {
-			name := s.store.Symbol(p.symbols[b.head-firstSymbol].term).Name
+			name := p.symbols[b.head-firstSymbol].name.Name
 			return &Impossible{fmt.Sprintf("the answer needs the free symbol %s, which is not in the basis", name)}
 		}
 	}

@@ -8,6 +8,7 @@ import "encoding/binary"
 type form struct {
 	branches  []branch // each before its arguments, from left to right
 	whole     bool
+	stuck     bool    // some part came to no head
 	variables atom    // the first that it binds
 	uses      []int32 // of each variable; no two binders share one
 	pending   []ref   // arguments that are yet to be visited
@@ -30,7 +31,8 @@ const (
 func (f *form) read(m *machine, t ref, fresh atom) {
 	f.variables = fresh
 	mark := len(m.nodes)
-	f.branches, f.uses, f.whole = f.branches[:0], f.uses[:0], true
+	f.branches, f.uses = f.branches[:0], f.uses[:0]
+	f.whole, f.stuck = true, false
 	f.visit(m, t)
 	m.nodes = m.nodes[:mark]
 }
@@ -42,6 +44,7 @@ func (f *form) visit(m *machine, t ref) {
 	if why != atHead || len(f.branches)+len(f.pending)+len(m.args()) >= maxBranches {
 		f.branches = append(f.branches, branch{head: unknown})
 		f.whole = false
+		f.stuck = f.stuck || why != atHead
 		return
 	}
 	b := branch{head: atom(^head), first: first, binders: int32(m.variables()), args: int32(len(m.args()))}

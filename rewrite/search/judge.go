@@ -1,8 +1,7 @@
 package search
 
 import (
-	"cmp"
-	"slices"
+	"context"
 	"strconv"
 
 	"skiff/rewrite"
@@ -11,33 +10,41 @@ import (
 	"skiff/term/limit"
 )
 
-// A judge takes a long look at the leads that the workers' quick one left. It
-// works on the caller's goroutine, since it uses the store.
+// A judge puts a worker's candidates to == and to the prover. It has a store of
+// its own, and empties it for each question, so that no verdict depends on what
+// the worker did before.
 type judge struct {
-	search *searcher
+	ctx       context.Context
+	worker    *worker
+	equations []frozenEquation
+	fuel      func(steps int) int // the searcher's
 
-	// These are the searcher's.
 	store   *term.Store
-	meter   *limit.Meter
-	problem Problem
-	library *library
-	worker  *worker // its first
-
 	prover  *halt.Prover
 	trial   trial
 	reducer *rewrite.Reducer // under trial
-
-	answers   []term.Term // of the size in hand
-	undecided uint64      // likewise
-	err       error
 }
 
-func newJudge(s *searcher) *judge {
-	j := &judge{search: s, store: s.store, meter: s.meter, problem: s.problem, library: &s.library, worker: s.workers[0]}
-	j.prover = halt.NewProver(s.rules, s.store)
+// A frozenEquation is an Equation for any store. The unknown is each side's parameter.
+type frozenEquation struct{ left, right term.Template }
+
+const (
+	checkSteps     = 20_000    // for ==
+	meetSteps      = 200       // the same, for sides that show no head
+	quickProof     = 2_000     // the prover's effort
+	entryProof     = 50_000    // for a term of the library
+	deepProof      = 2_000_000 // unless the pass is Hasty
+	deepProofBytes = 32 << 20  // that the prover may then hold
+	maxExport      = 1 << 12   // nodes
+)
+
+func (s *searcher) newJudge(w *worker) *judge {
+	j := &judge{ctx: s.ctx, worker: w, equations: s.equations, fuel: s.fuel, store: term.NewStore()}
+	j.prover = halt.NewProver(s.rules, j.store)
 	j.trial = trial{rules: s.rules, unknown: s.store.Symbol(s.problem.Unknown)}
-	j.reducer = rewrite.NewReducer(&j.trial, s.store)
-	j.reducer.Limits = limit.Set{Steps: uint64(s.fuel(checkSteps)), Memory: s.meter.Limits().Memory / 2}
+	j.reducer = rewrite.NewReducer(&j.trial, j.store)
+	j.reducer.Limits = limit.Set{Memory: s.meter.Limits().Memory / 2}
+	j.reducer.SkipProofs = true // with or without one, == is unknown
 	return j
 }
 
@@ -58,150 +65,51 @@ func (t *trial) Rule(sym term.Symbol) (term.Rule, bool) {
 
 func (t *trial) Version() uint64 { return t.changes }
 
-const (
-	longFuel    = 2_000 // steps for each head
-	longPairs   = 512
-	checkSteps  = 20_000  // for ==
-	quickProof  = 2_000   // the prover's effort
-	deepProof   = 400_000 // and the same while no term is undecided yet
-	maxExport   = 1 << 12 // nodes
-	maxRefilled = 1 << 10 // ways to fill a hole that only the long look comes to
-)
-
-// settle decides as many of the leads as is worth while. Once some term is
-// undecided no claim can be whole, so from then on it keeps to an allowance.
-func (j *judge) settle(f findings, allowance int) error {
-	j.answers, j.undecided = nil, f.passed
-	w := j.worker
-	for _, l := range f.sure {
-		w.restore(l)
-		j.check()
-	}
-	for i, l := range f.unsure {
-		if j.err != nil {
-			break
-		}
-		if i >= allowance && !j.perfect() {
-			j.undecided += uint64(len(f.unsure) - i)
-			break
-		}
-		j.reconsider(l)
-	}
-	j.rank()
-	return cmp.Or(j.err, j.meter.Err())
-}
-
-// rank puts the answers in the order that Result promises.
-func (j *judge) rank() {
-	applied := slices.Clone(j.problem.Equations)
-	for i := range atom(j.search.taken) {
-		applied[0] = Equation{j.store.Apply(applied[0].Left, j.variable(i)), j.store.Apply(applied[0].Right, j.variable(i))}
-	}
-	slices.SortFunc(j.answers, func(a, b term.Term) int { return compareTerms(j.store, a, b) })
-	var exact, rest []term.Term
-	for _, t := range j.answers {
-		if j.verdict(t, applied) == rewrite.Equal {
-			exact = append(exact, t)
-		} else {
-			rest = append(rest, t)
-		}
-	}
-	j.answers = append(exact, rest...)
-}
-
 // variable returns an inert symbol that stands for a.
 func (j *judge) variable(a atom) term.Term {
 	return j.store.Intern(term.Symbol{Name: "?v" + strconv.Itoa(int(a)), Home: term.Fresh})
 }
 
-func (j *judge) perfect() bool { return j.search.result.Undecided+j.undecided == 0 }
-
-// restore makes l the candidate in hand.
-func (w *worker) restore(l lead) {
-	w.machine.reset()
-	w.made = atom(copy(w.holes[:], l.holes))
-	copy(w.machine.fillers[:], l.fillers)
-}
-
-// reconsider compares l again, with more fuel, and with the prover at hand.
-func (j *judge) reconsider(l lead) {
-	w := j.worker
-	w.restore(l)
-	var stuck []ref
-	fuel := j.search.fuel(longFuel)
-	w.comparer.effort = effort{first: fuel, later: fuel, pairs: longPairs + int32(len(w.machine.program.goals))}
-	w.comparer.lopsided = func(t ref) { stuck = append(stuck, t) }
-	c := w.comparer.begin()
-	outcome, h := w.comparer.resume(&c)
-	w.comparer.lopsided = nil
-	j.err = cmp.Or(j.err, j.meter.Spend(longFuel))
-	if outcome == differs || slices.ContainsFunc(stuck, j.headless) {
-		return
+// check holds each spelling of the candidate in hand to ==. It returns those
+// that pass, and whether all the others fail.
+func (j *judge) check(steps int) (answers []term.Template, decided bool) {
+	j.store.Reset()
+	var spellings []term.Template
+	for _, t := range j.spell(unknown.ref()) {
+		spellings = append(spellings, j.store.Freeze(t))
 	}
-	switch {
-	case outcome == needsHole:
-		j.refill(h)
-	case len(stuck) > 0: // == would take long to get no further
-		j.undecided++
-	default:
-		j.check()
-	}
-}
-
-// refill reconsiders each way to fill a small hole of the candidate in hand.
-func (j *judge) refill(h atom) {
-	w := j.worker
-	l := lead{holes: slices.Clone(w.holes[:w.made]), fillers: slices.Clone(w.machine.fillers[:w.made])}
-	size := int(l.holes[h].size)
-	if size > j.library.size() || len(j.library.levels[size]) > maxRefilled {
-		j.undecided++
-		return
-	}
-	for _, e := range j.library.levels[size] {
-		if j.err == nil && e.room >= l.holes[h].args {
-			l.fillers[h] = e.term
-			j.reconsider(l)
-		}
-	}
-}
-
-// check holds each spelling of the candidate in hand to ==.
-func (j *judge) check() {
-	spellings := j.spell(unknown.ref())
-	doubt := spellings == nil
+	decided = spellings != nil
 	for _, t := range spellings {
-		switch j.verdict(t, j.problem.Equations) {
+		switch j.verdict(t, 0, steps) {
 		case rewrite.Different:
 		case rewrite.Unknown:
-			doubt = true
+			decided = false
 		default:
-			j.answers = append(j.answers, t)
+			answers = append(answers, t)
 		}
 	}
-	if doubt {
-		j.undecided++
-	}
+	return answers, decided
 }
 
-// verdict returns the worst that == says of any equation, with t for the unknown.
-func (j *judge) verdict(t term.Term, equations []Equation) rewrite.Answer {
-	solved := func(side term.Term) term.Term {
-		return j.store.Replace(side, func(symbol term.Term) term.Term {
-			if symbol == j.problem.Unknown {
-				return t
-			}
-			return symbol
-		})
-	}
-	j.trial.candidate = j.store.Freeze(t)
+// verdict returns the worst that == says of any equation, with the candidate for
+// the unknown, and so many variables given to both sides of the first.
+func (j *judge) verdict(candidate term.Template, variables, steps int) rewrite.Answer {
+	s := j.store
+	j.trial.candidate = candidate
 	j.trial.changes++
+	j.reducer.Limits.Steps = uint64(j.fuel(steps))
 	worst := rewrite.Equal
-	for _, equation := range equations {
-		if j.err != nil {
+	for _, equation := range j.equations {
+		if j.worker.meter.Poll() != nil {
 			return rewrite.Unknown
 		}
-		answer, _ := j.reducer.Compare(j.search.ctx, solved(equation.Left), solved(equation.Right))
-		j.err = j.meter.Poll()
+		s.Reset()
+		t := s.Thaw(candidate)
+		left, right := s.Thaw(equation.left, t), s.Thaw(equation.right, t)
+		for ; variables > 0; variables-- {
+			left, right = s.Apply(left, j.variable(atom(variables))), s.Apply(right, j.variable(atom(variables)))
+		}
+		answer, _ := j.reducer.Compare(j.ctx, left, right) // with an error it is Unknown
 		if answer == rewrite.Different {
 			return answer
 		}
@@ -217,7 +125,7 @@ func (j *judge) verdict(t term.Term, equations []Equation) rewrite.Answer {
 // shorter one did. It recurses on a term of MaxSize symbols at most.
 func (j *judge) spell(t ref) (terms []term.Term) {
 	m := j.worker.machine
-	for _, twin := range j.library.twins[t] {
+	for _, twin := range j.worker.library.twins[t] {
 		terms = append(terms, j.spell(twin)...)
 	}
 	a := atom(^t)
@@ -228,65 +136,62 @@ func (j *judge) spell(t ref) (terms []term.Term) {
 			for _, arg := range args {
 				terms = append(terms, j.store.Apply(fun, arg))
 			}
-			if j.meter.Spend(len(args)) != nil {
+			if j.worker.meter.Spend(len(args)) != nil {
 				return nil
 			}
 		}
 		return terms
 	case a >= firstSymbol:
-		return append(terms, m.program.symbols[a-firstSymbol].term)
+		return append(terms, j.store.Intern(m.program.symbols[a-firstSymbol].name))
 	case m.fillers[a] != t:
 		return j.spell(m.fillers[a])
 	case j.worker.holes[a].size > 1:
 		return nil
 	}
-	return j.problem.Basis
-}
-
-// compareTerms orders terms of one size: by the size of the function, then by
-// the function, then by the argument, and symbols by their names.
-func compareTerms(s *term.Store, a, b term.Term) int {
-	if s.IsSymbol(a) {
-		return cmp.Or(cmp.Compare(s.Symbol(a).Name, s.Symbol(b).Name), cmp.Compare(s.Symbol(a).Home, s.Symbol(b).Home))
+	for _, symbol := range m.program.basis {
+		terms = append(terms, j.store.Intern(m.program.symbols[atom(^symbol)-firstSymbol].name))
 	}
-	aFun, aArg := s.Parts(a)
-	bFun, bArg := s.Parts(b)
-	switch {
-	case aFun == bFun:
-		return compareTerms(s, aArg, bArg)
-	case s.Size(aFun) == s.Size(bFun):
-		return compareTerms(s, aFun, bFun)
-	}
-	return cmp.Compare(s.Size(aFun), s.Size(bFun))
+	return terms
 }
 
 // headlessEntry reports whether a term of the program provably never comes to a
 // head, whatever its arguments.
-func (j *judge) headlessEntry(t ref) (bool, error) {
+func (j *judge) headlessEntry(t ref) bool {
 	m := j.worker.machine
 	m.reset()
 	_, why := m.reduce(t, m.program.firstVariable(), longFuel)
-	proved := why == outOfFuel && j.headless(t)
-	return proved, j.err
+	return why == outOfFuel && j.unsolvable(t, entryProof)
 }
 
-// headless reports whether t is provably unsolvable: whatever its arguments, no
-// inert symbol comes to its head. That holds then whatever fills its open holes.
+// headless is a comparer's, with the effort that the pass allows.
 func (j *judge) headless(t ref) bool {
-	effort := quickProof
-	if j.perfect() {
-		effort = deepProof
+	if j.worker.pass.care == Hasty {
+		return j.unsolvable(t, quickProof)
 	}
+	return j.unsolvable(t, deepProof)
+}
+
+// unsolvable reports whether, provably, no inert symbol comes to the head of t,
+// whatever its arguments. That holds then whatever fills its open holes.
+func (j *judge) unsolvable(t ref, effort int) bool {
+	j.store.Reset()
 	subject := j.export(t)
 	if subject == term.None {
 		return false
 	}
-	proof, err := j.prover.Prove(subject, halt.InertHead, effort, j.meter)
-	j.err = cmp.Or(j.err, err)
+	// The prover does far better if it starts with the arguments that t asks for.
+	m := j.worker.machine
+	mark := len(m.nodes)
+	m.reduce(t, m.program.firstVariable(), formFuel)
+	m.nodes = m.nodes[:mark]
+	for range min(m.variables(), 8) {
+		subject = j.store.Apply(subject, j.variable(m.program.firstVariable()))
+	}
+	proof, _ := j.prover.Prove(subject, halt.InertHead, effort, j.worker.meter) // the meter keeps the error
 	return proof != nil
 }
 
-// export builds a term of the first worker in the store, with inert symbols for
+// export builds a term of the worker in the store, with inert symbols for
 // its variables and open holes. It returns None for one too big to prove anything of.
 func (j *judge) export(root ref) term.Term {
 	m := j.worker.machine
@@ -316,7 +221,7 @@ func (j *judge) export(root ref) term.Term {
 			}
 			done[t] = done[m.fillers[a]]
 		case a >= firstSymbol && a < m.program.firstVariable():
-			done[t] = m.program.symbols[a-firstSymbol].term
+			done[t] = j.store.Intern(m.program.symbols[a-firstSymbol].name)
 		default:
 			done[t] = j.variable(a)
 		}

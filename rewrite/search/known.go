@@ -78,7 +78,7 @@ func (c *construction) spell(letter term.Term) term.Term {
 	if c.spelt[letter] == term.None {
 		c.spelt[letter] = letter
 		unknown := newUnknown(c.store)
-		problem := Problem{Unknown: unknown, Equations: []Equation{{unknown, letter}}, Basis: c.basis, MaxTries: letterTries}
+		problem := Problem{Unknown: unknown, Equations: []Equation{{unknown, letter}}, Basis: c.basis, MaxTries: letterTries, Care: Hasty}
 		if found, err := Find(c.ctx, c.env, c.store, problem, c.limits); err == nil {
 			c.spelt[letter] = found.Answers[0]
 		}

@@ -80,7 +80,7 @@ func (s *searcher) grow() error {
 	batch := make([]block, 1, batchSize)
 	flush := func() error {
 		var next atomic.Int32
-		err := s.parallel(func(w *worker) {
+		err := s.parallel(s.workers, func(w *worker) {
 			for i := int(next.Add(1)) - 1; i < len(batch) && w.poll(); i = int(next.Add(1)) - 1 {
 				w.classify(&batch[i], size)
 			}
@@ -219,12 +219,9 @@ func (s *searcher) merge(level []entry, b *block, size int) ([]entry, error) {
 		if len(form) > 0 {
 			l.keys[string(form)] = key{t, int32(size)}
 		}
-		if c.headless && l.suspects < maxSuspects {
+		if c.headless && !s.program.modelStuck && l.suspects < maxSuspects {
 			l.suspects++
-			proved, err := s.judge.headlessEntry(t)
-			if err != nil {
-				return nil, err
-			}
+			proved := s.workers[0].judge.headlessEntry(t)
 			if proved && l.headless {
 				continue
 			}

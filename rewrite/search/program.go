@@ -40,7 +40,7 @@ func (a atom) ref() ref { return ^ref(a) }
 
 // A symbol is an atom that the input names.
 type symbol struct {
-	term  term.Term
+	name  term.Symbol
 	inert bool // it has no rule, and so nothing below is set
 
 	// The rule's body is numbered as a term.Template is: the arguments, then
@@ -64,6 +64,9 @@ type program struct {
 	// model is a symbol that has the problem for its rule, or else unknown. It
 	// shows how any answer must behave.
 	model atom
+	// modelStuck says that a part of the model comes to no head. It may then
+	// matter which of the headless terms an answer holds.
+	modelStuck bool
 }
 
 // firstVariable returns the atom that follows the symbols.
@@ -78,7 +81,7 @@ func compile(rules term.Rules, s *term.Store, problem Problem, meter *limit.Mete
 		if !ok {
 			a = p.firstVariable()
 			atoms[t] = a
-			p.symbols = append(p.symbols, symbol{term: t})
+			p.symbols = append(p.symbols, symbol{name: s.Symbol(t)})
 		}
 		return a.ref()
 	}
@@ -102,18 +105,18 @@ func compile(rules term.Rules, s *term.Store, problem Problem, meter *limit.Mete
 		}
 		p.goals = append(p.goals, pair{left: p.nodes[both].fun, right: p.nodes[both].arg})
 	}
-	model := s.Intern(term.Symbol{Name: "?model", Home: term.Fresh})
+	model := term.Symbol{Name: "?model", Home: term.Fresh}
 	params, body, isRule := problem.asRule(rules, s)
 	if isRule {
-		p.model = atom(^intern(model))
+		p.model = atom(^intern(s.Intern(model)))
 	}
 	for i := 0; i < len(p.symbols); i++ {
-		t := p.symbols[i].term
-		rule, ok := ruleOf(rules, s.Symbol(t))
-		if t == model {
+		name := p.symbols[i].name
+		rule, ok := ruleOf(rules, name)
+		if name == model {
 			rule, ok = term.Rule{Arity: len(params), Body: s.Freeze(body, params...)}, true
 		}
-		sym := symbol{term: t, inert: !ok, arity: rule.Arity, apps: rule.Body.Apps, root: rule.Body.Root}
+		sym := symbol{name: name, inert: !ok, arity: rule.Arity, apps: rule.Body.Apps, root: rule.Body.Root}
 		for _, constant := range rule.Body.Symbols[rule.Arity:] {
 			sym.constants = append(sym.constants, intern(s.Intern(constant)))
 		}

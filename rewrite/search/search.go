@@ -15,7 +15,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"sync/atomic"
 
 	"skiff/parser"
 	"skiff/rewrite"
@@ -38,10 +37,24 @@ type Problem struct {
 	MaxTries uint64
 	Workers  int // 0 is one for each core; it never changes the result
 
+	Care Care
+	// OneAnswer spares that care among the terms of the answer's own size.
+	OneAnswer bool
+
 	// Progress, if set, hears often of the size in hand, its tries so far, and
 	// about how many it will take. It is called on the goroutine that called Find.
 	Progress func(size int, tried, likely uint64)
 }
+
+// Care is how hard a search tries to decide the terms that show no difference
+// in a few steps. Most of those never come to a head, which takes a proof.
+type Care uint8
+
+const (
+	Usual    Care = iota // all of them while they are few, and else the most promising
+	Hasty                // only the most promising
+	Thorough             // all of them, however many
+)
 
 // For returns the problem that a statement poses, which is a term or a rule
 // whose lambdas are compiled. A rule's name is the unknown, in its body too.
@@ -103,10 +116,10 @@ func (r Result) Caveat() string {
 // ErrMaxSize says that the search found no answer of the sizes that it was given.
 var ErrMaxSize = errors.New("no answer is that small")
 
-// Find looks for the shortest answers to a problem. Unless it returns some, the
-// error is an *Impossible, ErrMaxSize, a *limit.Error, the context's cause, or
-// the *rewrite.Divergence of a right side.
-// The limit on steps bounds each reduction of a candidate.
+// Find looks for the shortest answers to a problem. The error is an *Impossible,
+// ErrMaxSize, a *limit.Error, the context's cause, or the *rewrite.Divergence of
+// a right side. A search that is stopped returns any answers that it has come
+// upon. The limit on steps bounds each reduction of a candidate.
 func Find(ctx context.Context, rules term.Rules, s *term.Store, problem Problem, limits limit.Set) (Result, error) {
 	switch {
 	case len(problem.Basis) == 0 || len(problem.Equations) == 0:
@@ -132,18 +145,19 @@ type searcher struct {
 	store   *term.Store
 	problem Problem
 
-	program *program
-	library library
-	workers []*worker
-	judge   *judge
+	program   *program
+	equations []frozenEquation
+	library   library
+	workers   []*worker
 
-	size    int    // in hand
-	likely  uint64 // the tries that it will take, going by the two sizes before
-	taken   int    // the variables that the first equation's right side takes
-	demand  int    // the branches of the model, which tell how long an answer may take
-	tickets atomic.Int64
-	tried   atomic.Uint64
-	result  Result
+	size   int    // in hand
+	likely uint64 // the tries that it will take, going by the two sizes before
+	taken  int    // the variables that the first equation's right side takes
+	demand int    // the branches of the model, which tell how long an answer may take
+	// blind says that the model has no head, as for e = e e, so that an answer may
+	// show the quick look nothing.
+	blind  bool
+	result Result
 }
 
 // workerBytes bounds a worker's own nodes and its leads.
@@ -197,28 +211,37 @@ func (s *searcher) start() error {
 	if err != nil {
 		return err
 	}
+	for _, e := range s.problem.Equations {
+		s.equations = append(s.equations, frozenEquation{s.store.Freeze(e.Left, problem.Unknown), s.store.Freeze(e.Right, problem.Unknown)})
+	}
 	s.library = library{levels: make([][]entry, 1), keys: map[string]key{}, twins: map[ref][]ref{}}
 	for range cmp.Or(s.problem.Workers, runtime.GOMAXPROCS(0)) {
 		if len(s.workers) > 0 && !s.fits(s.bytesOfWorker(0)) {
 			break
 		}
-		w := &worker{library: &s.library, tickets: &s.tickets, total: &s.tried}
-		w.machine = newMachine(s.program)
-		w.comparer.machine = w.machine
-		s.workers = append(s.workers, w)
+		s.workers = append(s.workers, s.newWorker())
 	}
 	first := s.workers[0]
 	first.meter, first.counts = s.meter, true
 	if s.problem.Progress != nil {
-		first.polled = func() { s.problem.Progress(s.size, s.tried.Load()-s.result.Tried, s.likely) }
+		first.polled = func() { s.problem.Progress(s.size, first.pass.tried.Load(), s.likely) }
 	}
-	s.judge = newJudge(s)
 	if s.program.model != unknown {
 		s.readModel()
 		s.demand = len(first.form.branches)
+		s.program.modelStuck = first.form.stuck
+		s.blind = first.form.stuck && first.form.branches[0].head == unknown
 	}
 	s.findNeeds()
 	return cmp.Or(s.meter.Poll(), s.obstacle())
+}
+
+func (s *searcher) newWorker() *worker {
+	w := &worker{machine: newMachine(s.program), library: &s.library, pass: &pass{}}
+	w.judge = s.newJudge(w)
+	w.quick = comparer{machine: w.machine}
+	w.long = comparer{machine: w.machine, headless: w.judge.headless}
+	return w
 }
 
 // fuel returns so many steps, or the limit if that is less.
@@ -243,21 +266,19 @@ func (s *searcher) run() error {
 		if r.Undecided == 0 && s.size > s.library.size() && s.library.closed() {
 			return &Impossible{fmt.Sprintf("every term over %s behaves as one of %d symbols or fewer does, and none of those is an answer", s.basisNames(), s.library.size()/2)}
 		}
-		leads, err := s.trySize()
+		t, err := s.decide()
+		r.Answers = s.rank(t.answers)
 		if err != nil {
 			return err
 		}
-		latest, earlier = s.tried.Load()-r.Tried, latest
+		latest, earlier = t.tried, latest
 		r.Tried += latest
-		if err := s.judge.settle(leads, 64+int(latest>>15)); err != nil {
-			return err
-		}
-		if answers := s.judge.answers; len(answers) > 0 {
-			r.Answers, r.Rivals = answers, s.judge.undecided
-			return nil
+		if len(r.Answers) > 0 {
+			r.Rivals = t.undecided
+			return s.meter.Poll()
 		}
 		r.Searched = s.size
-		r.Undecided += s.judge.undecided
+		r.Undecided += t.undecided
 		if r.Undecided == 0 {
 			r.RuledOut = s.size
 		}
@@ -283,20 +304,35 @@ func (s *searcher) stock(latest uint64) error {
 	return nil
 }
 
-// trySize takes a quick look at every candidate of the size in hand.
-func (s *searcher) trySize() (findings, error) {
-	// Nearly all terms that come to a head at all do so within a few steps for
-	// each symbol. Those that do not take most of the time.
-	first := 8 + 2*s.size + 2*s.demand
-	quick := effort{first: s.fuel(first), later: s.fuel(max(4*first, 500)), pairs: 32 + int32(len(s.program.goals))}
-	s.tickets.Store(0)
-	err := s.parallel(func(w *worker) { w.search(s.size, quick) })
-	var all findings
-	for _, w := range s.workers {
-		all.sure = append(all.sure, w.findings.sure...)
-		all.unsure = append(all.unsure, w.findings.unsure...)
-		all.passed += w.findings.passed
+// rank returns the answers in the order that Result promises.
+func (s *searcher) rank(answers []term.Template) []term.Term {
+	var exact, rest []term.Term
+	for _, answer := range answers {
+		if s.workers[0].judge.verdict(answer, s.taken, checkSteps) == rewrite.Equal {
+			exact = append(exact, s.store.Thaw(answer))
+		} else {
+			rest = append(rest, s.store.Thaw(answer))
+		}
 	}
-	all.trim()
-	return all, err
+	inOrder := func(a, b term.Term) int { return compareTerms(s.store, a, b) }
+	slices.SortFunc(exact, inOrder)
+	slices.SortFunc(rest, inOrder)
+	return append(exact, rest...)
+}
+
+// compareTerms orders terms of one size: by the size of the function, then by
+// the function, then by the argument, and symbols by their names.
+func compareTerms(s *term.Store, a, b term.Term) int {
+	if s.IsSymbol(a) {
+		return cmp.Or(cmp.Compare(s.Symbol(a).Name, s.Symbol(b).Name), cmp.Compare(s.Symbol(a).Home, s.Symbol(b).Home))
+	}
+	aFun, aArg := s.Parts(a)
+	bFun, bArg := s.Parts(b)
+	switch {
+	case aFun == bFun:
+		return compareTerms(s, aArg, bArg)
+	case s.Size(aFun) == s.Size(bFun):
+		return compareTerms(s, aFun, bFun)
+	}
+	return cmp.Compare(s.Size(aFun), s.Size(bFun))
 }

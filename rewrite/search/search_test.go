@@ -3,8 +3,8 @@ package search_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -98,6 +98,7 @@ func TestShortest(t *testing.T) {
 	for _, row := range termtest.Cases(t, "shortest") {
 		basis, wanted, size, one := row[0], row[1], row[2], row[3]
 		p := pose(t, basis, wanted)
+		p.problem.Care = search.Hasty
 		r, err := p.find()
 		must(t, err)
 		if !slices.Contains(p.show(r.Answers), one) || strconv.Itoa(r.Searched+1) != size {
@@ -125,7 +126,7 @@ func TestFirstAnswer(t *testing.T) {
 		{"M,K", "u x = u", ""},
 	} {
 		p := pose(t, c[0], c[1])
-		p.problem.MaxSize = 6
+		p.problem.MaxSize, p.problem.OneAnswer = 6, true
 		r, _ := p.find()
 		if got := strings.Join(p.show(r.Answers[:min(1, len(r.Answers))]), ""); got != c[2] {
 			t.Errorf("%s over %s: got %q, want %q", c[1], c[0], got, c[2])
@@ -191,17 +192,75 @@ func TestKnown(t *testing.T) {
 }
 
 func TestWorkersChangeNothing(t *testing.T) {
-	for _, wanted := range []string{"c x y z = x z y", "y f = f (y f)"} {
-		var first search.Result
+	for _, c := range []struct {
+		basis, text string
+		size        int
+		care        search.Care
+	}{
+		{"S,K", "c x y z = x z y", 10, search.Hasty},
+		{"S,K", "y f = f (y f)", 10, search.Hasty},
+		{"S,K", "y f = f (y f)", 8, search.Thorough},
+		{"B,M,T", "W", 7, search.Usual}, // which gives up on the proofs
+	} {
+		var first string
 		for _, workers := range []int{1, 2, 7} {
-			p := pose(t, "S,K", wanted)
-			p.problem.MaxSize, p.problem.Workers = 10, workers
+			p := pose(t, c.basis, c.text)
+			p.problem.MaxSize, p.problem.Care, p.problem.Workers = c.size, c.care, workers
 			r, _ := p.find()
+			got := fmt.Sprint(p.show(r.Answers), r.Searched, r.RuledOut, r.Undecided, r.Rivals, r.Tried)
 			if workers == 1 {
-				first = r
-			} else if !reflect.DeepEqual(r, first) {
-				t.Errorf("%s: %d workers give %+v, but one gives %+v", wanted, workers, r, first)
+				first = got
+			} else if got != first {
+				t.Errorf("%s: %d workers give %s, but one gives %s", c.text, workers, got, first)
 			}
+		}
+	}
+}
+
+func TestCare(t *testing.T) {
+	for _, c := range []struct {
+		basis, text string
+		size        int
+		care        search.Care
+		ruledOut    int
+	}{
+		{"S,K", "V", 9, search.Hasty, 7},
+		{"S,K", "V", 10, search.Usual, 10},
+	} {
+		p := pose(t, c.basis, c.text)
+		p.problem.MaxSize, p.problem.Care = c.size, c.care
+		if r, _ := p.find(); r.RuledOut != c.ruledOut {
+			t.Errorf("care %d: got %+v, want all ruled out to %d", c.care, r, c.ruledOut)
+		}
+	}
+}
+
+// With so few steps, small terms stay undecided, and Usual then passes over most
+// of the bigger ones that have no head.
+func TestThoroughGoesOnPastUndecidedTerms(t *testing.T) {
+	undecided := func(care search.Care) uint64 {
+		p := pose(t, "S,K", "V")
+		p.problem.MaxSize, p.problem.Care = 8, care
+		r, _ := search.Find(context.Background(), p.env, p.store, p.problem, limit.Set{Steps: 12})
+		return r.Undecided
+	}
+	if usual, thorough := undecided(search.Usual), undecided(search.Thorough); thorough == 0 || thorough >= usual {
+		t.Errorf("undecided: %d as usual, and %d when thorough", usual, thorough)
+	}
+}
+
+// Both sides of e == e e may lack a head, and then it matters which of the
+// headless terms a candidate is.
+func TestAnswerWithNoHead(t *testing.T) {
+	for _, c := range [][3]string{
+		{"L,M", "e = e e", "L M (L M)"},
+		{"y", "y = L (L L); e = e e", "y y (y y)"}, // reduction never comes to the last part
+		{"M,T,W", "f x = x (W W W)", "T (W W W)"},
+	} {
+		p := pose(t, c[0], c[1])
+		p.problem.MaxSize, p.problem.Care = 4, search.Hasty
+		if r, err := p.find(); !slices.Contains(p.show(r.Answers), c[2]) {
+			t.Errorf("%s: got %q, %v; want %s", c[1], p.show(r.Answers), err, c[2])
 		}
 	}
 }
@@ -241,9 +300,29 @@ func TestStops(t *testing.T) {
 	}
 }
 
+func TestStopKeepsAnswers(t *testing.T) {
+	p := pose(t, "S,K", "c x y z = x z y")
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	var most uint64
+	p.problem.Progress = func(size int, tried, _ uint64) {
+		if size == 10 && tried < most { // the proofs have begun
+			cancel()
+		}
+		if size == 10 {
+			most = tried
+		}
+	}
+	r, err := search.Find(ctx, p.env, p.store, p.problem, limit.Set{})
+	if !errors.Is(err, context.Canceled) || r.Searched != 9 || len(r.Answers) == 0 {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
 // Short of memory, the search keeps a smaller library and finds the same.
 func TestLittleMemory(t *testing.T) {
 	p := pose(t, "S,K", "c x y z = x z y")
+	p.problem.Care = search.Hasty
 	want, err := p.find()
 	must(t, err)
 	var most int64
@@ -262,7 +341,7 @@ func TestDeepGoal(t *testing.T) {
 		deep = p.store.Apply(term.K, deep)
 	}
 	p.problem.Equations[0].Right = deep
-	p.problem.MaxSize = 4
+	p.problem.MaxSize, p.problem.Care = 4, search.Hasty
 	if _, err := p.find(); !errors.Is(err, search.ErrMaxSize) {
 		t.Error(err)
 	}

@@ -1,12 +1,9 @@
 package search
 
 import (
-	"cmp"
 	"context"
-	"math"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"skiff/term/limit"
 )
@@ -17,10 +14,14 @@ import (
 // holes that are still open.
 type worker struct {
 	machine  *machine
-	comparer comparer // on that machine
+	comparer *comparer // the quick one or the long one, on that machine
+	quick    comparer
+	long     comparer
+	judge    *judge
 	library  *library
 	form     form
 	meter    *limit.Meter
+	pass     *pass
 
 	holes [firstSymbol]hole
 	made  atom // the holes in use
@@ -28,14 +29,12 @@ type worker struct {
 	// All workers walk the top of the tree of choices alike, and number the
 	// tasks that hang from it. Each task is done by the worker that draws its
 	// number.
-	tickets     *atomic.Int64
 	task, drawn int64
 	inTask      bool
 
 	visits   uint
-	counts   bool           // it counts the tries above the tasks, which all workers make
-	tried    uint64         // since the last poll
-	total    *atomic.Uint64 // of all workers
+	counts   bool   // it counts the tries above the tasks, which all workers make
+	tried    uint64 // since the last poll
 	polled   func()
 	stopped  bool
 	findings findings
@@ -54,21 +53,21 @@ const (
 	visitsPerPoll = 1 << 10
 )
 
-// parallel runs work on every worker. The first runs on this goroutine, and has
+// parallel runs work on each of the workers. The first runs on this goroutine, and has
 // the caller's meter.
-func (s *searcher) parallel(work func(w *worker)) error {
+func (s *searcher) parallel(workers []*worker, work func(w *worker)) error {
 	ctx, cancel := context.WithCancel(s.ctx)
 	defer cancel()
 	var others sync.WaitGroup
-	for _, w := range s.workers {
+	for _, w := range workers {
 		w.machine.reset()
 		w.stopped = false
 	}
-	for _, w := range s.workers[1:] {
+	for _, w := range workers[1:] {
 		w.meter = limit.Set{}.Meter(ctx, nil)
 		others.Go(func() { work(w) })
 	}
-	first := s.workers[0]
+	first := workers[0]
 	work(first)
 	if first.stopped {
 		cancel()
@@ -82,31 +81,54 @@ func (s *searcher) parallel(work func(w *worker)) error {
 
 // poll reports whether w may go on.
 func (w *worker) poll() bool {
-	w.total.Add(w.tried)
+	w.pass.tried.Add(w.tried)
 	w.tried = 0
 	if w.polled != nil {
 		w.polled()
 	}
-	w.stopped = w.stopped || w.meter.Poll() != nil
+	w.stopped = w.stopped || w.meter.Poll() != nil || w.pass.givenUp()
 	return !w.stopped
 }
 
 // search tries its share of the candidates of one size.
-func (w *worker) search(size int, e effort) {
-	w.comparer.effort = e
+func (w *worker) search(size int) {
 	w.holes[unknown], w.made = hole{size: int32(size)}, 1
 	w.task, w.drawn, w.inTask = 0, 0, false
-	w.findings = findings{}
+	w.comparer = &w.quick
 	c := w.comparer.begin()
 	w.explore(&c, 1)
 	w.poll()
+}
+
+// review takes a long look at its share of some leads.
+func (w *worker) review(leads []lead) {
+	for !w.stopped {
+		i := w.pass.tickets.Add(1)
+		if i > int64(len(leads)) {
+			break
+		}
+		w.machine.reset()
+		w.made = atom(copy(w.holes[:], leads[i-1].holes))
+		copy(w.machine.fillers[:], leads[i-1].fillers)
+		w.lookLong()
+	}
+}
+
+// lookLong compares the candidate in hand again, with more fuel and with the prover.
+func (w *worker) lookLong() {
+	mark, inTask := len(w.machine.nodes), w.inTask
+	w.comparer, w.inTask = &w.long, true
+	c := w.comparer.begin()
+	w.explore(&c, 0)
+	w.comparer, w.inTask = &w.quick, inTask
+	w.machine.nodes = w.machine.nodes[:mark]
 }
 
 // claim moves on to the next task, and reports whether it falls to w.
 func (w *worker) claim() bool {
 	w.task++
 	if w.task > w.drawn {
-		w.drawn = w.tickets.Add(1)
+		w.drawn = w.pass.tickets.Add(1)
 	}
 	return w.task == w.drawn
 }
@@ -119,17 +141,26 @@ func (w *worker) explore(c *comparison, breadth int) {
 		w.tried++
 	}
 	w.visits++
-	if w.visits%visitsPerPoll == 0 {
+	long := w.comparer == &w.long
+	if long || w.visits%visitsPerPoll == 0 {
 		w.poll()
 	}
 	outcome, h := w.comparer.resume(c)
+	if outcome == ended && long && !c.lopsided && w.machine.program.modelStuck {
+		outcome, h = w.unreached()
+	}
 	switch {
 	case outcome == differs:
+	case outcome == ended && !w.inTask && !w.claim():
+	case outcome == ended && long:
+		w.conclude(c)
+	case outcome == ended && c.open && !w.pass.everyLead:
+		w.note(c)
 	case outcome == ended:
-		if w.inTask || w.claim() {
-			w.note(c)
-		}
+		w.lookLong()
 	case c.at == 0 && w.holes[h].size >= minPruned && w.machine.lacks(c.left.term):
+	case long && w.pass.care == Hasty && w.isWide(h):
+		w.doubt()
 	case int(w.holes[h].size) <= w.library.size():
 		w.share(c, h, breadth)
 	default:
@@ -193,53 +224,41 @@ func (w *worker) fill(c *comparison, h atom, entries []entry, breadth int) {
 	w.machine.fillers[h] = h.ref()
 }
 
-// A lead is a candidate that showed no difference.
-type lead struct {
-	holes   []hole
-	fillers []ref
-	agreed  int32 // or sure, if no pair was left unsettled
-	task    int64
+// unreached returns a hole of several symbols that is still open, if there is one.
+// Reduction never came to it, but in a part with no head it matters to == all the same.
+func (w *worker) unreached() (outcome, atom) {
+	for h := range w.made {
+		if w.machine.fillers[h] == h.ref() && w.holes[h].size > 1 {
+			return needsHole, h
+		}
+	}
+	return ended, 0
 }
 
-const sure = math.MaxInt32
-
-// Findings are the leads of one size: all that are sure, and the best of the rest.
-type findings struct {
-	sure, unsure []lead
-	passed       uint64 // leads that were not kept
-	floor        int32  // a new lead has to have agreed this much
+// isWide reports whether h has too many fillers to give each a long look.
+func (w *worker) isWide(h atom) bool {
+	const most = 1 << 10
+	size := int(w.holes[h].size)
+	return size > w.library.size() || len(w.library.levels[size]) > most
 }
 
-const maxUnsure = 1 << 11
-
-// note keeps the candidate in hand as a lead.
-func (w *worker) note(c *comparison) {
-	f := &w.findings
-	if c.open && c.agreed < f.floor {
-		f.passed++
+// conclude leaves to == a candidate in which the long look found no difference.
+func (w *worker) conclude(c *comparison) {
+	steps := checkSteps
+	switch {
+	case w.pass.care == Thorough:
+	case c.lopsided && w.pass.care == Hasty: // == would take long, and seldom get further
+		w.doubt()
 		return
+	case c.open && !c.lopsided && c.agreed == 0: // sides with no head are equal only if they soon meet
+		steps = meetSteps
 	}
-	l := lead{slices.Clone(w.holes[:w.made]), slices.Clone(w.machine.fillers[:w.made]), c.agreed, w.task}
-	if !c.open {
-		l.agreed = sure
-		f.sure = append(f.sure, l)
-		return
-	}
-	f.unsure = append(f.unsure, l)
-	if len(f.unsure) == 2*maxUnsure {
-		f.trim()
+	answers, decided := w.judge.check(steps)
+	w.findings.answers = append(w.findings.answers, answers...)
+	if !decided {
+		w.doubt()
 	}
 }
 
-// trim sorts the leads, and drops the least promising. The order depends on
-// neither the number of workers nor their luck.
-func (f *findings) trim() {
-	slices.SortStableFunc(f.unsure, func(a, b lead) int {
-		return cmp.Or(cmp.Compare(b.agreed, a.agreed), cmp.Compare(a.task, b.task))
-	})
-	if len(f.unsure) > maxUnsure {
-		f.passed += uint64(len(f.unsure) - maxUnsure)
-		f.unsure = f.unsure[:maxUnsure]
-		f.floor = f.unsure[maxUnsure-1].agreed + 1
-	}
-}
+// doubt counts the candidate in hand as undecided.
+func (w *worker) doubt() { w.pass.undecided.Add(1) }

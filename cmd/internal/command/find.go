@@ -28,6 +28,7 @@ If it is stopped, find says how far it came, and gives the best answer that it k
 			fs.StringVar(&o.basis, "basis", "", "use these `LETTERS`, or names with commas between (default SK)")
 			fs.Var(&o.maxSize, "max-size", "try terms of at most `N` symbols")
 			fs.BoolVar(&o.all, "all", false, "list every answer of the least size")
+			fs.BoolVar(&o.thorough, "thorough", false, "try to decide every term, which may take a hundred times as long")
 			return o
 		},
 		Record: &findRecord{},
@@ -35,9 +36,10 @@ If it is stopped, find says how far it came, and gives the best answer that it k
 }
 
 type findOptions struct {
-	basis   string
-	maxSize Count
-	all     bool
+	basis    string
+	maxSize  Count
+	all      bool
+	thorough bool
 }
 
 type findRecord struct {
@@ -69,6 +71,10 @@ func (o *findOptions) find(c *Call, goal term.Term) error {
 		problem.Basis = append(problem.Basis, c.Store.Intern(sym))
 	}
 	problem.MaxSize = int(o.maxSize)
+	problem.OneAnswer = !o.all
+	if o.thorough {
+		problem.Care = search.Thorough
+	}
 	problem.Progress = showSearch(c.Out.Progress())
 
 	// This comes first, since there is no time for it once the search is stopped.
@@ -81,11 +87,17 @@ func (o *findOptions) find(c *Call, goal term.Term) error {
 		record.Searched, record.RuledOut, record.Undecided = found.Searched, found.RuledOut, found.Undecided
 		record.Shortest = stop == nil && found.Undecided == 0
 	}
+	if found.Undecided > 0 && !o.thorough && c.Out.Audience().ReadsNotes {
+		defer c.Out.Note("undecided", "--thorough tries to decide the rest, and takes far longer")
+	}
 	if stop == nil {
 		return o.show(c, found)
 	}
 	if has[*search.Impossible](stop) || found.Searched == 0 {
 		return stop
+	}
+	if len(found.Answers) > 0 {
+		known = found.Answers[0]
 	}
 	why := o.shortfall(found, stop)
 	c.Context = context.WithoutCancel(c.Context)
@@ -101,10 +113,11 @@ func (o *findOptions) find(c *Call, goal term.Term) error {
 
 // showSearch returns a search.Problem's Progress, which moves p.
 func showSearch(p *report.Progress) func(size int, tried, likely uint64) {
-	shown := 0
+	var shownSize int
+	var shownLikely uint64
 	return func(size int, tried, likely uint64) {
-		if size != shown {
-			shown = size
+		if size != shownSize || likely != shownLikely {
+			shownSize, shownLikely = size, likely
 			p.Stage("size "+strconv.Itoa(size), int64(likely))
 		}
 		p.Done.Store(int64(tried))
