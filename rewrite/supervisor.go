@@ -77,10 +77,7 @@ func (r *Reducer) supervise(want goal, work func() error) error {
 	err := graph.ErrPaused
 	for err == graph.ErrPaused {
 		if r.work() >= s.due {
-			r.postpone()
-			if proof := r.look(r.share()); proof != nil {
-				// A list goes on to its next item, which must not take twice as long.
-				s.provedAt, s.due = r.work(), r.work()+firstLook
+			if proof := r.routineLook(); proof != nil {
 				return proof
 			}
 		}
@@ -128,11 +125,11 @@ func (r *Reducer) watch() error {
 	if !s.running || r.work() < s.due {
 		return nil
 	}
-	if r.mayPeek() {
+	const longWork = 1 << 22 // after which a call with no subject pauses, whatever that costs
+	if r.isGraphSmall() || s.subject == term.None && r.work() >= longWork {
 		return graph.ErrPaused
 	}
-	r.postpone()
-	return r.disprove(s.subject, s.goal, r.share())
+	return r.routineLook()
 }
 
 // visit counts a head that is asked for. Past what the input accounts for,
@@ -160,6 +157,16 @@ func explain(err error) error {
 	return err
 }
 
+// routineLook is the look that is due, at a term that may well halt.
+func (r *Reducer) routineLook() error {
+	r.postpone()
+	proof := r.look(r.share())
+	if proof != nil { // a list goes on to its next item, which must not take twice as long
+		r.supervisor.provedAt, r.supervisor.due = r.work(), r.work()+firstLook
+	}
+	return proof
+}
+
 // look returns a *Divergence if it finds that the top of the stack can never
 // meet the goal. It tries the subject, and then the graph as it is now.
 func (r *Reducer) look(units ration) error {
@@ -171,7 +178,7 @@ func (r *Reducer) look(units ration) error {
 	if s.subject != term.None {
 		proof = r.disprove(s.subject, s.goal, units)
 	}
-	if proof == nil && r.mayPeek() {
+	if proof == nil && !s.running && (s.subject == term.None || r.isGraphSmall()) {
 		// Any real error is one that the machine will meet again.
 		if t, err := r.machine.ReadWithin(int(units / 2)); err == nil {
 			proof = r.disprove(t, s.goal, units)
@@ -183,12 +190,10 @@ func (r *Reducer) look(units ration) error {
 	return proof
 }
 
-// mayPeek reports whether a look should take in the graph. The subject shows a
-// loop near the start. A later one shows only in the graph, but to read that,
-// and to go on afterwards, costs a walk over it.
-func (r *Reducer) mayPeek() bool {
-	return r.supervisor.subject == term.None || r.work() > 4*uint64(r.machine.Bytes())
-}
+// isGraphSmall reports whether the work done pays for a look at the graph. The
+// subject shows a loop near the start. A later one shows only in the graph, but
+// to read that, and to go on afterwards, costs a walk over it.
+func (r *Reducer) isGraphSmall() bool { return r.work() > 4*uint64(r.machine.Bytes()) }
 
 // peek reads the top of the stack. It returns None if that takes more new terms
 // than the work done pays for, and so many besides.
