@@ -144,7 +144,7 @@ func TestLazyCallsStopWhereThereIsNoHead(t *testing.T) {
 	wantOutcome(t, r, "--as nat", err, byShapes)
 }
 
-// A profile of this shows the share that Reducer.prove takes of terms that halt.
+// A profile of this shows the share that Reducer.look and Reducer.consult take of terms that halt.
 func BenchmarkShareOfProofs(b *testing.B) {
 	for name, text := range map[string]string{
 		"small":  "6 6 I a",
