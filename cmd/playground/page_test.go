@@ -6,6 +6,8 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"strconv"
 	"strings"
@@ -101,6 +103,18 @@ func TestNotebook(t *testing.T) {
 			t.Errorf("the page asked for %s", url)
 		}
 	}
+}
+
+func TestOnAStaticHost(t *testing.T) {
+	p := blank(t)
+	html, _ := shared.page() // which blank has built
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html; charset=iso-8859-1") // as an old server might
+		w.Write(html)
+	}))
+	defer server.Close()
+	p.do(chromedp.Navigate(server.URL))
+	p.run("λx y. x", "K")
 }
 
 // saved clicks a button, and returns the text of the file that it hands to the browser.

@@ -6,6 +6,8 @@ import type { Frame, Move } from "./protocol";
 
 /** How many redexes get a button at first. */
 const maxButtons = 6;
+/** A tree shrinks this far to fit, and then scrolls. */
+const leastScale = 0.55;
 
 /** The view in which the user steers a reduction. */
 export class StepView {
@@ -162,7 +164,8 @@ export class StepView {
   private drawTree(frame: Frame): void {
     // The engine has escaped the names in it.
     const svg = new DOMParser().parseFromString(frame.tree, "image/svg+xml").documentElement;
-    svg.style.minWidth = `${Number(svg.getAttribute("width")) * 0.55}px`; // below that, it scrolls
+    svg.style.minWidth = `${Number(svg.getAttribute("width")) * leastScale}px`;
+    svg.style.minHeight = `${Number(svg.getAttribute("height")) * leastScale}px`;
     svg.setAttribute("aria-hidden", "true");
     for (const band of svg.querySelectorAll("[data-redex]")) {
       band.classList.toggle("next", frame.redexes?.[Number(band.getAttribute("data-redex"))]?.next === true);
