@@ -51,19 +51,19 @@ func (r *Reducer) Beta(ctx context.Context, t term.Term, taken func(name string)
 		reducer.Limits = r.Limits
 		defer reducer.Release()
 	}
-	if !lambda.In(r.store, t) {
-		return reducer.readBack(ctx, t, nil, taken)
+	if lambda.In(r.store, t) {
+		var err error
+		t, err = reducer.compileForBeta(ctx, t)
+		if err != nil {
+			return term.None, err
+		}
 	}
-	t, marks, err := reducer.compileForBeta(ctx, t)
-	if err != nil {
-		return term.None, err
-	}
-	return reducer.readBack(ctx, t, marks, taken)
+	return reducer.readBack(ctx, t, taken)
 }
 
-// compileForBeta compiles the lambdas that a step may touch. The others become
-// marks, which cost nothing, where abstraction may take cubic time.
-func (r *Reducer) compileForBeta(ctx context.Context, t term.Term) (_ term.Term, marks map[term.Term]term.Term, err error) {
+// compileForBeta compiles the lambdas that a step may touch. The others are
+// only marked, since abstraction may take cubic time.
+func (r *Reducer) compileForBeta(ctx context.Context, t term.Term) (_ term.Term, err error) {
 	// Only the normal form is output, so a low limit on that does not hold here.
 	lim, room := r.Limits, max(r.Limits.Output, r.Limits.Input, 10_000_000)
 	if lim.Output != 0 {
@@ -71,48 +71,48 @@ func (r *Reducer) compileForBeta(ctx context.Context, t term.Term) (_ term.Term,
 	}
 	meter := lim.Meter(ctx, r.store.Bytes)
 	if r.store.Size(t) <= room { // the parts under a mark are compiled as a tree
-		t, marks, err = r.markLambdas(meter, t)
+		t, err = r.markLambdas(meter, t)
 		if err != nil {
-			return term.None, nil, err
+			return term.None, err
 		}
 	}
 	t, err = lambda.NewCompiler(r.store, meter).Compile(t, betaScheme())
 	if err != nil {
-		return term.None, nil, fmt.Errorf("as its lambdas are compiled: %w", err)
+		return term.None, fmt.Errorf("as its lambdas are compiled: %w", err)
 	}
-	return t, marks, nil
+	return t, nil
 }
 
+// lambdaMark is an inert symbol that stands for λ. It takes a variable and a body.
+func lambdaMark() term.Symbol { return term.Symbol{Name: "λ", Home: term.Fresh} }
+
 // markLambdas finds the lambdas of t that no step can move: those that have
-// only lambdas and inert heads above them. Each becomes an inert symbol, its
-// mark, applied to its body. The map gives the variable of each mark.
-func (r *Reducer) markLambdas(meter *limit.Meter, t term.Term) (term.Term, map[term.Term]term.Term, error) {
+// only lambdas and inert heads above them. It writes them with lambdaMark.
+func (r *Reducer) markLambdas(meter *limit.Meter, t term.Term) (term.Term, error) {
 	type part struct {
 		marked term.Term // the part as it is to be, if no step can move it
 		inert  bool      // its head has no rule
 	}
-	s, marks := r.store, map[term.Term]term.Term{}
+	s, mark := r.store, r.store.Intern(lambdaMark())
 	whole, err := term.FoldWithin(meter, s, t, func(t term.Term) part {
 		_, hasRule := r.rules.Rule(s.Symbol(t))
 		_, isNumeral := s.Symbol(t).Numeral()
 		return part{t, !hasRule && !isNumeral}
 	}, func(t term.Term, fun, arg part) part {
 		if v, _, ok := s.AsLambda(t); ok {
-			mark := s.Intern(term.Symbol{Name: "λ" + s.Symbol(v).Name + ".", Home: term.Fresh})
-			marks[mark] = v
-			return part{s.Apply(mark, arg.marked), false}
+			return part{s.ApplyAll(mark, v, arg.marked), false}
 		}
 		if fun.inert {
 			return part{s.Apply(fun.marked, arg.marked), true}
 		}
 		return part{t, false}
 	})
-	return whole.marked, marks, err
+	return whole.marked, err
 }
 
 // readBack reduces the combinator term t to a lambda term: wherever a head
-// waits for an argument, or is one of the marks, it gets a new variable.
-func (r *Reducer) readBack(ctx context.Context, t term.Term, marks map[term.Term]term.Term, taken func(name string) bool) (term.Term, error) {
+// waits for an argument, or is lambdaMark, it gets a new variable.
+func (r *Reducer) readBack(ctx context.Context, t term.Term, taken func(name string) bool) (term.Term, error) {
 	// A frame is a head normal form, whose arguments are on the machine's stack.
 	type frame struct {
 		body        term.Term
@@ -128,7 +128,7 @@ func (r *Reducer) readBack(ctx context.Context, t term.Term, marks map[term.Term
 	}
 	for outer := 0; ; {
 		symbols++
-		r.supervisor.held = int64(3*24*cap(frames) + 128*len(scope.variables) + 64*len(marks)) // with room to grow, and to name the variables
+		r.supervisor.held = int64(3*24*cap(frames) + 128*len(scope.variables)) // with room to grow, and to name the variables
 		spine, err := r.reduce(betaForm)
 		if err == nil {
 			err = r.Limits.Fits(symbols)
@@ -143,8 +143,13 @@ func (r *Reducer) readBack(ctx context.Context, t term.Term, marks map[term.Term
 			continue
 		}
 		r.machine.Split()
-		if typed, ok := marks[spine.Head]; ok {
-			scope.enter(r, typed)
+		if r.store.Symbol(spine.Head) == lambdaMark() {
+			typed, err := r.reduce(betaForm)
+			if err != nil {
+				return term.None, err
+			}
+			r.machine.Split()
+			scope.enter(r, typed.Head)
 			continue
 		}
 		frames = append(frames, frame{cmp.Or(scope.meanings[spine.Head], spine.Head), spine.Args, outer})
@@ -155,10 +160,7 @@ func (r *Reducer) readBack(ctx context.Context, t term.Term, marks map[term.Term
 			}
 			frames = frames[:len(frames)-1]
 			if len(frames) == 0 {
-				if err := r.meter.Reserve(2 * r.store.Bytes()); err != nil {
-					return term.None, err
-				}
-				return r.nameVariables(done, scope.variables, taken), nil
+				return r.nameVariables(done, scope.variables, taken)
 			}
 			top = &frames[len(frames)-1]
 			top.body, top.args = r.store.Apply(top.body, done), top.args-1
@@ -171,10 +173,10 @@ func (r *Reducer) readBack(ctx context.Context, t term.Term, marks map[term.Term
 type variableScope struct {
 	variables []term.Term             // of the result, by level
 	binders   []binder                // by level
-	meanings  map[term.Term]term.Term // the one of variables that each mark's variable stands for
+	meanings  map[term.Term]term.Term // which of those each marked lambda's variable stands for
 }
 
-// A binder has the variable of a mark, or None, and what that means outside it.
+// A binder has the variable of a marked lambda, or None, and what that means outside it.
 type binder struct{ typed, outside term.Term }
 
 // enter goes into a lambda, and returns the variable that it has in the result.
@@ -205,7 +207,10 @@ func (scope *variableScope) leave() term.Term {
 
 // nameVariables makes Bound symbols of the variables in t, by names that no
 // other symbol there has: x, y and z, or else a to z, a1 to z1 and so on.
-func (r *Reducer) nameVariables(t term.Term, variables []term.Term, taken func(string) bool) term.Term {
+func (r *Reducer) nameVariables(t term.Term, variables []term.Term, taken func(string) bool) (term.Term, error) {
+	if len(variables) == 0 {
+		return t, nil
+	}
 	s, free := r.store, map[string]bool{}
 	for part := range s.Nodes(t) {
 		if s.IsSymbol(part) && s.Symbol(part).Home != term.Fresh {
@@ -219,6 +224,9 @@ func (r *Reducer) nameVariables(t term.Term, variables []term.Term, taken func(s
 	}
 	named := make(map[term.Term]term.Term, len(variables))
 	for ; len(named) < len(variables); next++ {
+		if err := r.meter.Tick(); err != nil {
+			return term.None, err
+		}
 		name := string(rune('a' + next%26))
 		if next >= 26 {
 			name += strconv.Itoa(next / 26)
@@ -227,7 +235,9 @@ func (r *Reducer) nameVariables(t term.Term, variables []term.Term, taken func(s
 			named[variables[len(named)]] = lambda.Variable(s, name)
 		}
 	}
-	return r.rename(t, named)
+	return term.FoldWithin(&r.meter, s, t, func(sym term.Term) term.Term {
+		return cmp.Or(named[sym], sym)
+	}, func(_, fun, arg term.Term) term.Term { return s.Apply(fun, arg) })
 }
 
 // rename replaces the symbols of t that are in names.

@@ -222,7 +222,7 @@ func (table *foldTable) tryAll(ctx context.Context) {
 func (table *foldTable) behaviour(ctx context.Context, t term.Term) (term.Term, bool) {
 	r := table.reducer
 	r.Limits = limit.Set{Steps: actingSteps, Output: maxActing, Memory: 16 << 20}
-	t, err := r.readBack(ctx, t, nil, nil)
+	t, err := r.readBack(ctx, t, nil)
 	if err == nil {
 		t, err = Eta.Compile(ctx, r.store, t, limit.Set{Output: 16 * maxActing})
 	}

@@ -45,7 +45,7 @@ func lambdaText(c *Call, t term.Term) (Text, error) {
 	}
 	normal, err := c.beta(t)
 	if err == nil {
-		err = c.reserveFold()
+		err = c.Meter.Reserve(foldBytes * int64(c.Store.CountNodes(normal))) // to write it
 	}
 	if err != nil {
 		return Text{}, err
