@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -36,6 +37,11 @@ func IsSaved(r io.Reader) bool {
 // the libraries that it did then and no more names, and so pins nothing anew.
 func (e *Env) Save(w io.Writer) error {
 	sv := saver{out: bufio.NewWriter(w), env: e, replay: NewEnv(), store: term.NewStore(), uses: e.uses}
+	sv.readers = []*parser.Parser{
+		{Store: sv.store, Scope: sv.replay, Names: parser.Words},
+		{Store: sv.store, Scope: sv.replay},
+		{Store: sv.store, Scope: wary{e}},
+	}
 	fmt.Fprintln(sv.out, SaveMark)
 	fmt.Fprintln(sv.out, ":set names", parser.Auto)
 	for _, d := range e.inOrder() {
@@ -54,8 +60,9 @@ type saver struct {
 	env         *Env
 	replay      *Env // what the lines so far will make
 	store       *term.Store
-	uses        []libraryUse // yet to write
-	abstraction string       // as the lines so far have set it, if they have
+	readers     []*parser.Parser // each way in which a line might be read
+	uses        []libraryUse     // yet to write
+	abstraction string           // as the lines so far have set it, if they have
 }
 
 func (sv *saver) useUntil(time uint64) {
@@ -98,9 +105,8 @@ func (sv *saver) define(d *definition) error {
 func (sv *saver) rule(d *definition) error {
 	s := sv.store
 	s.Reset()
-	if d.readsBack(&parser.Parser{Store: s, Scope: sv.replay, Names: parser.Words}) &&
-		d.readsBack(&parser.Parser{Store: s, Scope: sv.replay}) &&
-		d.readsBack(&parser.Parser{Store: s, Scope: wary{sv.env}}) {
+	misreads := func(p *parser.Parser) bool { return !d.readsBack(p) }
+	if !slices.ContainsFunc(sv.readers, misreads) {
 		_, err := sv.out.WriteString(d.text)
 		return err
 	}
