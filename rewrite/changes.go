@@ -83,8 +83,28 @@ func (e *Env) Outdated(since uint64) (names []string, ok bool) {
 	return e.affected(since, func(c change) bool { return c.replaced })
 }
 
+// Redefined is Outdated, less the names that only need a changed one. It takes
+// time for the changes alone, and may give a name twice.
+func (e *Env) Redefined(since uint64) (names []string, ok bool) {
+	changes, ok := e.changesSince(since)
+	for _, c := range changes {
+		if c.replaced {
+			names = append(names, c.name)
+		}
+	}
+	return names, ok
+}
+
+func (e *Env) changesSince(version uint64) (changes []change, ok bool) {
+	if e.version-version > uint64(len(e.changes)) {
+		return nil, false
+	}
+	return e.changes[len(e.changes)-int(e.version-version):], true
+}
+
 func (e *Env) affected(since uint64, counts func(change) bool) (names []string, ok bool) {
-	if e.version-since > uint64(len(e.changes)) {
+	changes, ok := e.changesSince(since)
+	if !ok {
 		return nil, false
 	}
 	seen := map[string]bool{}
@@ -94,7 +114,7 @@ func (e *Env) affected(since uint64, counts func(change) bool) (names []string, 
 			names = append(names, name)
 		}
 	}
-	for _, c := range e.changes[len(e.changes)-int(e.version-since):] {
+	for _, c := range changes {
 		if counts(c) {
 			add(c.name)
 		}

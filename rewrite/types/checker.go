@@ -1,6 +1,7 @@
 package types
 
 import (
+	"slices"
 	"strings"
 
 	"skiff/term"
@@ -19,8 +20,9 @@ type Checker struct {
 	graph   graph
 	parents []uint8 // scratch space for inference
 
-	// closed has the schemes that hold in every term, for one version of the rules.
+	// closed has the schemes that hold in every term, at that version of the rules.
 	closed      map[term.Symbol]scheme
+	closedNames map[string]bool // the names of those symbols
 	closedBytes int64
 	version     uint64
 
@@ -65,9 +67,11 @@ func (c *Checker) Infer(m *limit.Meter, t term.Term) (Typing, error) {
 
 func (c *Checker) start(m *limit.Meter, recording bool) {
 	const small = 1 << 10 // the memory of a bigger term is given back
-	if c.closed == nil || c.version != c.rules.Version() {
-		c.closed, c.closedBytes, c.version = map[term.Symbol]scheme{}, 0, c.rules.Version()
+	memory := m.Limits().Memory
+	if c.closed == nil || !c.closedHolds() || memory != 0 && c.closedBytes > memory/4 {
+		c.closed, c.closedNames, c.closedBytes = map[term.Symbol]scheme{}, map[string]bool{}, 0
 	}
+	c.version = c.rules.Version()
 	if cap(c.graph.nodes) > small {
 		c.graph, c.parents, c.order = graph{}, nil, nil
 		c.schemes, c.free = map[term.Term]scheme{}, map[term.Term]ref{}
@@ -79,6 +83,30 @@ func (c *Checker) start(m *limit.Meter, recording bool) {
 	g.meter, g.kept, g.level, g.epoch = m, c.closedBytes, 0, 0
 	g.nodes = append(g.nodes[:0], node{})
 	g.equations, g.recording = g.equations[:0], recording
+}
+
+// A History tells which names have had one meaning and then another since a
+// version, if it can. With rules that have one, as a rewrite.Env does, a Checker
+// keeps the types of definitions while other names change.
+type History interface {
+	Redefined(since uint64) (names []string, ok bool)
+}
+
+// closedHolds reports whether the closed schemes are still right. Each name
+// that one of them rests on has a closed scheme too, or else is a numeral.
+func (c *Checker) closedHolds() bool {
+	if c.version == c.rules.Version() {
+		return true
+	}
+	history, ok := c.rules.(History)
+	if !ok {
+		return false
+	}
+	names, ok := history.Redefined(c.version)
+	return ok && !slices.ContainsFunc(names, func(name string) bool {
+		_, isNumeral := term.Symbol{Name: name, Home: term.Builtin}.Numeral()
+		return isNumeral || c.closedNames[name]
+	})
 }
 
 // solve types the definitions that t needs, and then t.
@@ -146,6 +174,7 @@ func (c *Checker) remember(name term.Term, s scheme) error {
 		sym := c.store.Symbol(name)
 		sym.Name = strings.Clone(sym.Name) // a name may pin the text that it was cut from
 		c.closed[sym] = s
+		c.closedNames[sym.Name] = true
 		c.closedBytes += s.bytes()
 	}
 	return c.graph.keep(s.bytes())

@@ -50,8 +50,9 @@ func (o *typeOptions) Plan(setup Setup) (Plan, error) {
 // lambda can change its type.
 type typedRules struct{ env *rewrite.Env }
 
-func (r typedRules) Rule(sym term.Symbol) (term.Rule, bool) { return r.env.Source(sym) }
-func (r typedRules) Version() uint64                        { return r.env.Version() }
+func (r typedRules) Rule(sym term.Symbol) (term.Rule, bool)  { return r.env.Source(sym) }
+func (r typedRules) Version() uint64                         { return r.env.Version() }
+func (r typedRules) Redefined(since uint64) ([]string, bool) { return r.env.Redefined(since) }
 
 // infer returns the typing of t, if that is within the output limit.
 func (c *Call) infer(t term.Term) (types.Typing, error) {
