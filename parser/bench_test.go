@@ -84,3 +84,14 @@ func BenchmarkLoad3M(b *testing.B) {
 func BenchmarkNestedLambdas(b *testing.B) {
 	convert(b, strings.Repeat(`\acc. acc (λxy.y `, 500_000)+strings.Repeat(")", 500_000), parser.Plain, false)
 }
+
+func BenchmarkPhrases(b *testing.B) {
+	for name, line := range map[string]string{
+		"lambdas":     `(\f x. f (f x)) (λx.λy.y) (\acc -> acc i) a`,
+		"lets":        `let twice f x = f (f x); id = \i. i in twice id (let k = K in k)`,
+		"definitions": `pair a b f = f a b`,
+		"checks":      `S K K x == I x → x`,
+	} {
+		b.Run(name, func(b *testing.B) { convert(b, strings.Repeat(line+"\n", 10_000), parser.Plain, false) })
+	}
+}

@@ -206,7 +206,7 @@ func skipSomeSpace(text string, i int) int {
 // prefixLen returns the length of the first of prefixes that starts text, or 0.
 func prefixLen(text string, prefixes ...string) int {
 	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
+		if text != "" && text[0] == prefix[0] && strings.HasPrefix(text[1:], prefix[1:]) { // most differ at once
 			return len(prefix)
 		}
 	}

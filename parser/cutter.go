@@ -1,12 +1,19 @@
 package parser
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
 // A cutter follows one statement from line to line, to find where it ends.
+//
+// It cannot leave that to the grammar: a batch is cut on one core and parsed on
+// all, a faulty statement must end somewhere too, and in the REPL the next line
+// has not been typed. So it counts brackets and lets, and asks the grammar only
+// about the phrase in hand. weights and endsAsLet let most lines skip even that.
+// TestCutterAgreesWithGrammar holds all this to the grammar.
 type cutter struct {
 	dialect dialect
 	command bool
@@ -76,7 +83,7 @@ func (c *cutter) cut(text string, whole bool) (code, inner, rest string) {
 	if code == "" && !c.ended && c.inComment == 0 && inner == "" {
 		return code, inner, rest
 	}
-	c.afterIn = c.afterIn && strings.HasSuffix(code, "in")
+	c.afterIn = c.afterIn && endsIn(code, tokenTable[inToken].spellings)
 	needsIn := c.lets > 1 || c.lets == 1 && !c.maybeDefinition
 	c.open = !c.ended && (c.depth > 0 || c.inComment > 0 || needsIn || c.afterIn || c.dangles(code))
 	c.wolfram = c.wolfram || c.open && isWolfram(code)
@@ -90,13 +97,25 @@ func endsAsLet(code string) bool {
 
 // dangles reports whether code ends in a sign that needs something after it.
 func (c *cutter) dangles(code string) bool {
-	last, _ := utf8.DecodeLastRuneInString(code)
-	dangles := strings.ContainsRune("=≡.→▷", last) || strings.HasSuffix(code, "->") || strings.HasSuffix(code, ":>")
+	dangles := endsInSign(code)
 	if !c.command {
 		return dangles
 	}
-	c.lambda = c.lambda || strings.ContainsAny(code, `\λ`)
+	c.lambda = c.lambda || slices.ContainsFunc(tokenTable[lambdaToken].spellings, func(lambda string) bool { return strings.Contains(code, lambda) })
 	return dangles && (c.lambda || strings.HasSuffix(code, "==")) // a path may end in a dot
+}
+
+// endsInSign reports whether code ends in a sign, or in a lambda's dot or arrow.
+func endsInSign(code string) bool {
+	if code == "" || byteClass[code[len(code)-1]] != 0 {
+		return false
+	}
+	for i := range signs {
+		if endsIn(code, signs[i].spellings) {
+			return true
+		}
+	}
+	return endsIn(code, tokenTable[dotToken].spellings) || endsIn(code, tokenTable[toToken].spellings)
 }
 
 // divide finds the ";" or comment that ends the code in text, and counts the
@@ -146,7 +165,7 @@ func (c *cutter) divide(text string) (code, inner, rest string) {
 			if strings.HasPrefix(text[i:], `\;`) { // a space in LaTeX
 				i++
 			}
-		case 'l', 'i':
+		default:
 			c.keyword(text, i)
 		}
 	}
@@ -163,9 +182,8 @@ func (c *cutter) endsCode(text string, i int) bool {
 		if c.lets == 0 || c.lets == 1 && c.maybeDefinition {
 			return true
 		}
-		next := skipSpace(text, i+1)
 		c.semicolon = true
-		return c.dialect.from != Lam && !c.isBlank(text[next:]) && !wordAt(text, next, "in") && !startsBinding(text, next)
+		return c.dialect.from != Lam && !c.isBlank(text[i+1:]) && c.dialect.phraseAt(text, i, true).broken
 	case '/':
 		if strings.HasPrefix(text[i:], "//") && !c.command && !c.wolfram {
 			c.wolfram = isWolfram(text[:i]) || strings.HasPrefix(text, "Combinator")
@@ -180,21 +198,28 @@ func (c *cutter) endsCode(text string, i int) bool {
 
 // keyword counts the let or the in at text[i], if that is one.
 func (c *cutter) keyword(text string, i int) {
-	switch {
-	case c.dialect.session1 || !startsWord(text, i):
-	case c.lets > 0 && wordAt(text, i, "in"):
-		c.lets--
+	if !inWord(text[i]) || !startsWord(text, i) {
+		return
+	}
+	change := c.dialect.phraseAt(text, i, c.lets > 0).role.lets()
+	if change == 0 && !c.command && c.endsInLet(text, i) {
+		change = 1
+	}
+	c.lets += change
+	if change < 0 {
 		c.afterIn = true
 		c.maybeDefinition = c.maybeDefinition && c.lets > 0
-	case c.dialect.opensLet(text, i), !c.command && c.endsInLet(text, i):
-		c.lets++
 	}
 }
 
 // endsInLet reports whether text[i:] is a let whose bindings start on the next line.
 func (c *cutter) endsInLet(text string, i int) bool {
-	n := letLen(text, i)
-	return n > 0 && c.isBlank(strings.TrimPrefix(text[skipSpace(text, i+n):], "rec"))
+	n := spelt(letToken, text, i) + spelt(letrecToken, text, i)
+	if n == 0 || c.dialect.session1 {
+		return false
+	}
+	i = skipSpace(text, i+n)
+	return c.isBlank(text[i+spelt(recToken, text, i):])
 }
 
 // isBlank reports whether text holds no code.
@@ -265,7 +290,7 @@ func (c *cutter) continuesOn(code string, indented bool) bool {
 		return true
 	case c.nameless():
 		return c.open && code[0] != ':'
-	case c.lets > 0 && (indented || wordAt(code, 0, "in")):
+	case c.lets > 0 && (indented || spelt(inToken, code, 0) > 0):
 		return true
 	case c.open && (c.afterIn || c.dialect.from == Lam):
 		return code[0] != ':'

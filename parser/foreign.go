@@ -24,7 +24,7 @@ func (r *reader) strayKeyword(word string, start, end int, isFunction bool) erro
 	if r.words.isBound(word) || r.words.defined(word) {
 		return nil
 	}
-	at := surroundingsOf(r.text, start, end, false, len(r.lets.open) > 0)
+	at := r.st.dialect.surroundingsOf(r.text, start, end, false, len(r.lets.open) > 0)
 	want := ""
 	switch {
 	case word == "in":

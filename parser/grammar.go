@@ -1,129 +1,122 @@
 package parser
 
-import (
-	"strconv"
-	"strings"
-	"sync"
-
-	"github.com/alecthomas/participle/v2"
-	"github.com/alecthomas/participle/v2/lexer"
-)
-
-// The grammar. Each int is the index of a token; lexer.go says how tokens are
-// spelt. A term is phrases and runs of words and brackets, in any order. It
-// nests too deeply for a grammar that recurses, so it is one token of its
-// statement, and reader.nest joins its parts on an explicit stack.
+// The grammar, and below it the table of its tokens.
+//
+// Terms nest too deeply for a grammar that recurses, so a term is a token here.
+// It holds plain words and brackets, lambdas and lets, and reader.nest joins
+// those on an explicit stack. ask.go says how the productions are applied.
 type (
+	// Each int is the index of a token.
 	statementSyntax struct {
 		Definition *definitionSyntax `parser:"  @@"`
 		Chain      *chainSyntax      `parser:"| @@"`
 	}
 	// T x y = y x, or T[x_][y_] -> y[x].
 	definitionSyntax struct {
-		Left int `parser:"( Def? @(Word | Words) Define | @Pattern (Define | Arrow) )"`
-		Body int `parser:"@(Word | Words | Pattern | Run) (?= EOF)"`
+		Left int `parser:"( (Def | Let)? @Words Define | @Pattern (Define | Arrow) )"`
+		Body int `parser:"@(Words | Pattern | Term) (?= EOF)"`
 	}
 	// A term, with any links that make it a check. The first line of a
 	// derivation may hold a lone =.
 	chainSyntax struct {
-		First int   `parser:"@(Word | Words | Pattern | Run)"`
-		Links []int `parser:"( @Define (Word | Words | Pattern | Run) (?= Step) )? ( @(Equals | Arrow | Step) (Word | Words | Pattern | Run) )*"`
+		First int   `parser:"@(Words | Pattern | Term)"`
+		Links []int `parser:"( @Define (Words | Pattern | Term) (?= Step) )? ( @(Equals | Arrow | Step) (Words | Pattern | Term) )*"`
 	}
 
-	phraseSyntax struct {
-		Binder *binderSyntax  `parser:"  @@"`
-		Let    *bindingSyntax `parser:"| Let Rec? @@"`
-		Next   *bindingSyntax `parser:"| Semicolon? @@"`
-		In     int            `parser:"| Semicolon? @In"`
+	// What a term may hold, besides words and brackets.
+	nestedSyntax struct {
+		Lambda *lambdaSyntax `parser:"  @@"`
+		Let    *letSyntax    `parser:"| @@"`
 	}
-	// \x y. or \x\y. or [x,y], and in a .lam file \x alone. Last is its last token.
-	binderSyntax struct {
-		Last int `parser:"Lambda (Word | Words) @Dot | Lambda @Word (?= Lambda) | Lambda @Variable | Open (Word | Words) ( Close @Dot | @Close )"`
+	// \x y. M, the \x of \x\y. M, or [x,y] M.
+	lambdaSyntax struct {
+		Dotted    bool `parser:"(  @Lambda Variables (Dot | To)"`
+		Undotted  bool `parser:" | @Lambda Name (BeforeLambda | InLamFile)"`
+		Bracketed bool `parser:" | @Open Variables Close (Dot | To)? ) Term"`
 	}
-	// The start of one binding of a let, as in f x =.
+	// let f x = a; g = b in M
+	letSyntax struct {
+		First bindingSyntax   `parser:"(Let | Letrec) Rec? @@"`
+		More  []bindingSyntax `parser:"( (Semicolon | NewLine) @@ )* Semicolon? In Term"`
+	}
 	bindingSyntax struct {
-		Last int `parser:"(Word | Words) @Define"`
+		Head bool `parser:"@Head Define Term"`
 	}
 )
 
-var (
-	statementGrammar = sync.OnceValue(build[statementSyntax])
-	phraseGrammar    = sync.OnceValue(build[phraseSyntax])
+type tokenKind uint8
+
+const (
+	noToken tokenKind = iota
+	lambdaToken
+	dotToken
+	toToken
+	openToken
+	closeToken
+	letToken
+	letrecToken
+	recToken
+	semicolonToken
+	inToken
+	defToken
+	defineToken
+	variablesToken
+	nameToken
+	headToken
+	beforeLambdaToken
+	inLamFileToken
+	newLineToken
+	equalsToken
+	arrowToken
+	stepToken
+	wordsToken
+	patternToken
+	termToken
 )
 
-func build[G any]() *participle.Parser[G] {
-	return participle.MustBuild[G](participle.Lexer(tokenNames{}), participle.UseLookahead(participle.MaxLookahead))
+// tokenTable gives the grammar's name for each kind of token, and its
+// spellings if it has a fixed few. Where two kinds fit, the earlier is tried first.
+var tokenTable = [...]struct {
+	name      string
+	spellings []string
+}{
+	lambdaToken:    {"Lambda", []string{`\`, "λ*", "λ"}},
+	dotToken:       {"Dot", []string{"."}},
+	toToken:        {"To", []string{"->", "→"}},
+	openToken:      {"Open", []string{"["}},
+	closeToken:     {"Close", []string{"]"}},
+	letToken:       {"Let", []string{"let"}},
+	letrecToken:    {"Letrec", []string{"letrec"}},
+	recToken:       {"Rec", []string{"rec"}},
+	semicolonToken: {"Semicolon", []string{";"}},
+	inToken:        {"In", []string{"in"}},
+	defToken:       {"Def", []string{"def"}},
+
+	defineToken: {name: "Define"}, // these three are spelt in signs
+	equalsToken: {name: "Equals"},
+	arrowToken:  {name: "Arrow"},
+	stepToken:   {name: "Step"}, // one of those that starts a further line
+
+	nameToken:      {name: "Name"},      // x
+	wordsToken:     {name: "Words"},     // one name or more
+	variablesToken: {name: "Variables"}, // those, with commas or without
+	headToken:      {name: "Head"},      // those, on one line and with no let or in
+	patternToken:   {name: "Pattern"},   // a name and Wolfram's blanks: T[x_][y_]
+	termToken:      {name: "Term"},      // any other term
+
+	// These take up no text, and only say where they are.
+	beforeLambdaToken: {name: "BeforeLambda"},
+	inLamFileToken:    {name: "InLamFile"},
+	newLineToken:      {name: "NewLine"},
 }
 
-// A grammar applies the productions to tokens. The result depends on the
-// tokens' kinds alone, so participle parses each short sequence of kinds once,
-// and a batch runs at the speed of its lexer.
-type grammar struct {
-	statements map[string]*statementSyntax
-	phrases    map[string]*phraseSyntax
-}
-
-// maxLinks bounds a chain, since participle takes about 200 bytes for a token.
-const maxLinks = 20_000
-
-// statement returns nil if tokens are no statement.
-func (g *grammar) statement(tokens []token) *statementSyntax {
-	if len(tokens) > 2*maxLinks+1 {
-		return nil
-	}
-	return recall(&g.statements, statementGrammar, tokens, false)
-}
-
-// phrase returns nil if tokens start with no phrase.
-func (g *grammar) phrase(tokens []token) *phraseSyntax {
-	return recall(&g.phrases, phraseGrammar, tokens, true)
-}
-
-func recall[G any](known *map[string]*G, parser func() *participle.Parser[G], tokens []token, trailing bool) *G {
-	const short = 9
-	kinds := make([]byte, 0, short)
-	for _, t := range tokens {
-		kinds = append(kinds, byte(t.kind))
-	}
-	if syntax, ok := (*known)[string(kinds)]; ok {
-		return syntax
-	}
-	peeker, _ := lexer.Upgrade(&kindLexer{kinds: string(kinds)}) // a kindLexer never fails
-	syntax, err := parser().ParseFromLexer(peeker, participle.AllowTrailing(trailing))
-	if err != nil {
-		syntax = nil
-	}
-	if *known == nil {
-		*known = map[string]*G{}
-	}
-	if len(kinds) <= short {
-		(*known)[string(kinds)] = syntax
-	}
-	return syntax
-}
-
-// A kindLexer hands participle a sequence of kinds. Each token's value is its index.
-type kindLexer struct {
-	kinds string
-	next  int
-}
-
-func (l *kindLexer) Next() (lexer.Token, error) {
-	i := l.next
-	if i == len(l.kinds) {
-		return lexer.Token{Type: lexer.EOF}, nil
-	}
-	l.next++
-	return lexer.Token{Type: lexer.TokenType(l.kinds[i]), Value: strconv.Itoa(i)}, nil
-}
-
-// tokenNames is the grammar's lexer.Definition, which only names the kinds of token.
-type tokenNames struct{ lexer.Definition }
-
-func (tokenNames) Symbols() map[string]lexer.TokenType {
-	symbols := map[string]lexer.TokenType{"EOF": lexer.EOF}
-	for kind, name := range strings.Fields(kindNames) {
-		symbols[name] = lexer.TokenType(kind)
-	}
-	return symbols
+// signs part the terms of a statement. A subscript, as in →β, needs a space after it.
+var signs = [...]struct {
+	kind                  tokenKind
+	spellings, subscripts []string
+}{
+	{equalsToken, []string{"=="}, nil},
+	{defineToken, []string{"=", ":=", "≡", ":>"}, []string{"βη ", "β "}},
+	{arrowToken, []string{"→", "->", "↠", "⟶"}, []string{"βη ", "β ", "* "}},
+	{arrowToken, []string{"▷", "⊳"}, []string{"βη ", "β ", "w ", "1w "}},
 }

@@ -1,10 +1,6 @@
 package parser
 
-import (
-	"strings"
-
-	"skiff/term"
-)
+import "skiff/term"
 
 // openLambda opens the lambda whose binder p is at text[i], and which is the argument of left.
 func (r *reader) openLambda(left term.Term, p *phrase, i int) error {
@@ -138,12 +134,6 @@ const missingIn = `this let has no "in": ` + letForm
 
 func (r *reader) unfinishedLet() error {
 	return r.st.Errorf(r.lets.open[len(r.lets.open)-1].let.offset, missingIn)
-}
-
-// startsBindingLine reports whether the white space text[i:next] leads to a
-// line that starts a binding, which then needs no ";" before it.
-func startsBindingLine(text string, i, next int) bool {
-	return strings.Contains(text[i:next], "\n") && startsBinding(text, next)
 }
 
 // openBinding opens the binding p of a let at text[i].

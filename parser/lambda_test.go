@@ -141,6 +141,8 @@ func TestSpellingsOfLambdas(t *testing.T) {
 		{`\mathbf{SK}\,\mathit{ab} \to \mathsf{I}`, `S K ab → I`},
 		{`\lambda x. \alpha`, `1:12: skiff does not read this LaTeX: \alpha`},
 		{`\x y\z. z`, `1:5: a lambda is its variables, a dot and its body`},
+		{`\x]. x`, `1:3: unexpected "]": a lambda is`},
+		{`f = \ -> x`, `1:7: a lambda is`},
 		{`[x y`, `1:5: "[" starts a lambda`},
 	})
 }
@@ -156,6 +158,7 @@ func TestLet(t *testing.T) {
 		{`let u = \u. u in u`, `(λu. u) (λu. u)`},
 		{`let g = K g in g`, `(λg. g) (` + y + ` (λg. K g))`},
 		{`let rec g = K g in g`, `(λg. g) (` + y + ` (λg. K g))`},
+		{"let rec\n  g = K g\nin g", `(λg. g) (` + y + ` (λg. K g))`},
 		{`let 2 = a in 2`, `(λ"2". 2) a`},
 		{`let rec = a in rec`, `(λ"rec". rec) a`},
 		{`let g = \xs. K xs in g`, `(λg. g) (λxs. K xs)`},

@@ -13,7 +13,7 @@ func (d dialect) withoutLaTeX(text string) (plain string, unknown token) {
 	for i := 0; i < len(text); {
 		spelling, end, known := latexAt(text, i)
 		if !known {
-			return text, token{otherToken, i, end}
+			return text, token{noToken, i, end}
 		}
 		out = append(out, spelling...)
 		for i = end; len(out) < end; {

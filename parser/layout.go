@@ -51,14 +51,12 @@ func (r *reader) findSpacing() spacing {
 		case end > i:
 		case strings.IndexByte("()^", text[i]) >= 0:
 			end++
-		case lambdaLen(text[i:]) > 0 || text[i] == '[':
-			p, err := r.phrase(text, i)
-			if err != nil {
-				return spaced
+		default:
+			m := r.st.dialect.phraseAt(text, i, false)
+			if m.role == noPhrase || m.broken {
+				return spaced // let no doubt about a word hide this fault
 			}
-			end = i + p.length
-		default: // let no doubt about a word hide this stray character
-			return spaced
+			end = m.end
 		}
 	}
 }
@@ -75,12 +73,11 @@ type surroundings struct {
 func (at surroundings) besideSpace() bool { return at.spaceBefore || at.spaceAfter }
 
 // surroundingsOf looks round the word text[start:end], which is an argument if applied is set.
-func surroundingsOf(text string, start, end int, applied, inLet bool) surroundings {
+func (d dialect) surroundingsOf(text string, start, end int, applied, inLet bool) surroundings {
 	left, right := len(trimEnd(text[:start])), skipSpace(text, end)
 	before, _ := utf8.DecodeLastRuneInString(text[:left])
 	after := firstRune(text[right:])
-	argument := right < len(text) && after != ')' && after != ';' &&
-		!(inLet && (wordAt(text, right, "in") || startsBindingLine(text, end, right)))
+	argument := right < len(text) && after != ')' && after != ';' && !(inLet && d.phraseAt(text, right, true).role.endsValue())
 	gapBefore, gapAfter := isGap(text[left:start]), isGap(text[end:right])
 	return surroundings{
 		spaceBefore: applied && gapBefore,

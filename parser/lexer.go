@@ -1,39 +1,15 @@
 package parser
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A token is the part text[start:end] of a statement.
 type token struct {
 	kind       tokenKind
 	start, end int
 }
-
-type tokenKind uint8
-
-const (
-	otherToken     tokenKind = iota // what no production takes
-	wordToken                       // one name
-	wordsToken                      // several names
-	patternToken                    // T[x_][y_]
-	runToken                        // any other text between a statement's signs, or none
-	defToken                        // def, or a let that has no in
-	defineToken                     // = := ≡ :>
-	equalsToken                     // ==
-	arrowToken                      // → ▷ ->
-	stepToken                       // =, == or an arrow that starts a further line
-	lambdaToken                     // \ λ λ*
-	dotToken                        // . -> →
-	variableToken                   // in a .lam file, the name after a \ that has no dot
-	openToken                       // [
-	closeToken                      // ]
-	letToken                        // let letrec
-	recToken                        // rec, after let
-	semicolonToken                  // ;
-	inToken                         // in
-)
-
-// kindNames are the grammar's names for the kinds, in their order.
-const kindNames = "Other Word Words Pattern Run Def Define Equals Arrow Step Lambda Dot Variable Open Close Let Rec Semicolon In"
 
 // A dialect is the form of the language that a statement is in.
 type dialect struct {
@@ -43,261 +19,200 @@ type dialect struct {
 	session1 bool
 }
 
-func lambdaLen(text string) int { return prefixLen(text, `\`, "λ*", "λ") }
-func dotLen(text string) int    { return prefixLen(text, ".", "->", "→") }
+// tokenEnd returns the end of the token of a phrase at text[i], if it is of this kind.
+func (d dialect) tokenEnd(kind tokenKind, text string, i int) (end int, ok bool) {
+	switch kind {
+	case beforeLambdaToken:
+		return i, spelt(lambdaToken, text, i) > 0
+	case inLamFileToken:
+		return i, d.from == Lam
+	case newLineToken:
+		return i, startsLine(text, i)
+	case nameToken:
+		end = nameEnd(text, i)
+	case variablesToken, headToken:
+		end = namesEnd(kind, text, i)
+	case defineToken:
+		found, n := sign(text[i:])
+		return i + n, found == kind
+	default:
+		end = i + spelt(kind, text, i)
+	}
+	return end, end > i && !(d.session1 && isKeyword(text[i:end]))
+}
+
+// spelt returns the length of the spelling of kind at text[i], or 0. A keyword is a whole word.
+func spelt(kind tokenKind, text string, i int) int {
+	n := prefixLen(text[i:], tokenTable[kind].spellings...)
+	if n > 0 && inWord(text[i]) && symbolEnd(text, i) != i+n {
+		return 0
+	}
+	return n
+}
+
+// endsIn reports whether text ends in one of spellings.
+func endsIn(text string, spellings []string) bool {
+	return slices.ContainsFunc(spellings, func(spelling string) bool { return strings.HasSuffix(text, spelling) })
+}
+
+// firstBytes returns the bytes that the spellings of kinds start with.
+func firstBytes(kinds ...tokenKind) (first [256]bool) {
+	for _, kind := range kinds {
+		for _, spelling := range tokenTable[kind].spellings {
+			first[spelling[0]] = true
+		}
+	}
+	return first
+}
 
 // sign returns the kind and the length of the sign that starts text, if one does.
 func sign(text string) (tokenKind, int) {
-	if n := prefixLen(text, "=="); n > 0 {
-		return equalsToken, n
+	for i := range signs {
+		if n := prefixLen(text, signs[i].spellings...); n > 0 {
+			return signs[i].kind, n + max(0, prefixLen(text[n:], signs[i].subscripts...)-len(" "))
+		}
 	}
-	if n := prefixLen(text, "=", ":=", "≡", ":>"); n > 0 {
-		return defineToken, n + subscriptLen(text[n:], "βη ", "β ")
-	}
-	if n := prefixLen(text, "→", "->", "↠", "⟶"); n > 0 {
-		return arrowToken, n + subscriptLen(text[n:], "βη ", "β ", "* ")
-	}
-	if n := prefixLen(text, "▷", "⊳"); n > 0 {
-		return arrowToken, n + subscriptLen(text[n:], "βη ", "β ", "w ", "1w ")
-	}
-	return otherToken, 0
-}
-
-// subscriptLen measures what books write on a sign, as in →β, without the space after it.
-func subscriptLen(text string, subscripts ...string) int {
-	return max(0, prefixLen(text, subscripts...)-1)
+	return noToken, 0
 }
 
 // startsStep reports whether a line that starts with code goes on with a derivation.
 func startsStep(code string) bool {
 	kind, _ := sign(code)
-	return kind != otherToken && code[0] != ':'
+	return kind != noToken && code[0] != ':'
 }
 
-// wordAt reports whether word stands whole at text[i:].
-func wordAt(text string, i int, word string) bool {
-	return strings.HasPrefix(text[i:], word) && symbolEnd(text, i) == i+len(word)
+// startsLine reports whether only white space comes between a newline and text[i].
+func startsLine(text string, i int) bool {
+	return strings.IndexByte(text[len(trimEnd(text[:i])):i], '\n') >= 0
 }
 
-// letLen returns the length of the let or letrec at text[i:], or 0.
-func letLen(text string, i int) int {
-	for _, word := range [...]string{"let", "letrec"} {
-		if wordAt(text, i, word) {
-			return len(word)
+// namesEnd returns the end of the Words, Variables or Head at text[i], or i if there is none.
+func namesEnd(kind tokenKind, text string, i int) int {
+	for end := i; ; {
+		next := nameEnd(text, i)
+		if next == i || kind == headToken && endsHead(text, i) {
+			return end
 		}
-	}
-	return 0
-}
-
-// opensLet reports whether text[i:] is let as a keyword, which a binding follows.
-func (d dialect) opensLet(text string, i int) bool {
-	n := letLen(text, i)
-	return n > 0 && !d.session1 && (d.from == Lam || startsBinding(text, skipSpace(text, i+n)))
-}
-
-// startsBinding reports whether text[i:] starts as f x = does.
-func startsBinding(text string, i int) bool {
-	names := namesAt(text, i, inBinding)
-	kind, _ := sign(text[skipSpace(text, names.end):])
-	return names.kind != otherToken && kind == defineToken
-}
-
-// A listKind says where a list of names stands, which decides what ends it.
-type listKind uint8
-
-const (
-	inStatement listKind = iota
-	inBinder             // commas may come between the names
-	inBinding            // it is on one line, and holds no keyword
-)
-
-// namesAt lexes the names at text[i:]. If there are none, the token is empty.
-func namesAt(text string, i int, where listKind) token {
-	names := token{otherToken, i, i}
-	for {
-		end := nameEnd(text, i)
-		if end == i || where == inBinding && (letLen(text, i) > 0 || text[i:end] == "in") {
-			return names
-		}
-		names.kind, names.end = min(names.kind+1, wordsToken), end
-		i = skipSpace(text, end)
+		end, i = next, skipSpace(text, next)
 		switch {
-		case where == inBinder && strings.HasPrefix(text[i:], ","):
+		case kind == variablesToken && strings.HasPrefix(text[i:], ","):
 			i = skipSpace(text, i+1)
-		case where == inBinding && strings.Contains(text[end:i], "\n"):
-			return names
+		case kind == headToken && strings.Contains(text[end:i], "\n"):
+			return end
 		}
 	}
+}
+
+// endsHead reports whether a let or an in is at text[i].
+func endsHead(text string, i int) bool {
+	return landmarks[text[i]] && spelt(letToken, text, i)+spelt(letrecToken, text, i)+spelt(inToken, text, i) > 0
+}
+
+// patternEnd returns the end of the Pattern at text[i], or i if there is none.
+func patternEnd(text string, i int) int {
+	end := i
+	for next := nameEnd(text, i); next > i; end = next {
+		open := skipSpace(text, next)
+		if spelt(openToken, text, open) == 0 {
+			break
+		}
+		blank := wordEnd(text, skipSpace(text, open+1))
+		next = skipSpace(text, blank) + 1
+		if text[blank-1] != '_' || text[blank-2] == '_' || spelt(closeToken, text, next-1) == 0 {
+			break
+		}
+	}
+	return end
 }
 
 // statementTokens appends the signs of text that stand outside every bracket
 // and let, and a token for each stretch between them.
 func (d dialect) statementTokens(tokens []token, text string) []token {
 	start := 0
-	switch {
-	case d.session1:
-	case wordAt(text, 0, "def") && startsBinding(text, skipSpace(text, len("def"))):
-		start = len("def")
-	case d.opensLet(text, 0) && d.nextSign(text, 0).kind == letToken:
-		start = recEnd(text, letLen(text, 0))
-	}
-	if start > 0 {
-		tokens = append(tokens, token{defToken, 0, start})
-	}
-	for len(tokens) <= 2*maxLinks {
-		next := d.nextSign(text, start)
-		tokens = append(tokens, stretch(text[:next.start], start))
-		if next.start == len(text) {
-			return tokens
+	next, lets := d.nextSign(text, 0)
+	if end, ok := d.tokenEnd(defToken, text, 0); ok && d.startsBinding(text, end) {
+		tokens, start = append(tokens, token{defToken, 0, end}), end
+	} else if lets > 0 { // a let that has its in is part of a term
+		if let := d.phraseAt(text, 0, false); let.role == firstBinding && !let.broken {
+			tokens, start = append(tokens, token{letToken, 0, let.names.start}), let.names.start
+			next, _ = d.nextSign(text, start)
 		}
-		tokens, start = append(tokens, next), next.end
 	}
-	return tokens
-}
-
-// recEnd returns the end of the rec that follows a let, which ends at i, or else i.
-func recEnd(text string, i int) int {
-	rec := skipSpace(text, i)
-	if wordAt(text, rec, "rec") && startsBinding(text, skipSpace(text, rec+len("rec"))) {
-		return rec + len("rec")
+	for next.start < len(text) && len(tokens) <= 2*maxLinks {
+		tokens, start = append(tokens, stretch(text[:next.start], start), next), next.end
+		next, _ = d.nextSign(text, start)
 	}
-	return i
+	return append(tokens, stretch(text, start))
 }
 
 // landmarks are the bytes that nextSign and the cutter stop at.
-var landmarks = [256]bool{
-	'(': true, ')': true, '[': true, ']': true, '"': true, '=': true, ':': true, '-': true, '\\': true,
-	'l': true, 'i': true, '#': true, '/': true, ';': true,
-	0xCE: true, // starts λ
-	0xE2: true, // starts ≡ and the arrows
-}
+var landmarks = func() [256]bool {
+	stops := firstBytes(lambdaToken, letToken, letrecToken, semicolonToken, inToken)
+	for _, c := range `()[]"#/-` { // brackets, quotes and comments
+		stops[c] = true
+	}
+	for _, row := range signs {
+		for _, spelling := range row.spellings {
+			stops[spelling[0]] = true
+		}
+	}
+	return stops
+}()
 
 // nextSign finds the first sign from text[i] on that is outside every bracket,
-// binder and let. If there is none, the token is empty and at the end of the
-// text, and its kind is letToken if a let has no in.
-func (d dialect) nextSign(text string, i int) token {
-	depth, lets := 0, 0
-	for ; i < len(text); i++ {
-		if !landmarks[text[i]] {
-			continue
-		}
-		switch text[i] {
-		case '(', '[':
+// binder and let. If there is none, it returns an empty token at the end of the
+// text, and the number of lets that have no in.
+func (d dialect) nextSign(text string, i int) (_ token, lets int) {
+	for depth := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case !landmarks[c]:
+		case c == '(', c == '[':
 			depth++
-		case ')', ']':
+		case c == ')', c == ']':
 			depth--
-		case '"':
+		case c == '"':
 			i = max(i, nameEnd(text, i)-1)
-		case 'l':
-			if startsWord(text, i) && d.opensLet(text, i) {
-				lets++
+		case inWord(c):
+			if startsWord(text, i) {
+				lets += d.phraseAt(text, i, lets > 0).role.lets()
 			}
-		case 'i':
-			if lets > 0 && startsWord(text, i) && wordAt(text, i, "in") {
-				lets--
-			}
-		case '\\', 0xCE:
-			if n := lambdaLen(text[i:]); n > 0 && depth <= 0 {
-				dot := skipSpace(text, namesAt(text, skipSpace(text, i+n), inBinder).end)
-				if n = dotLen(text[dot:]); n > 0 {
-					i = dot + n - 1
-				}
-			}
-		default:
-			if depth > 0 || lets > 0 {
-				continue
-			}
+		case depth > 0:
+		case opensPhrase[c]:
+			i = d.pastBinder(text, i) - 1
+		case lets == 0:
 			kind, n := sign(text[i:])
 			if n == 0 {
 				continue
 			}
-			if startsStep(text[i:]) && strings.Contains(text[len(trimEnd(text[:i])):i], "\n") {
+			if startsLine(text, i) && startsStep(text[i:]) {
 				kind = stepToken
 			}
-			return token{kind, i, i + n}
+			return token{kind, i, i + n}, 0
 		}
 	}
-	if lets > 0 {
-		return token{letToken, len(text), len(text)}
+	return token{noToken, len(text), len(text)}, lets
+}
+
+// pastBinder steps over the binder at text[i], if there is one, since its arrow is no sign.
+func (d dialect) pastBinder(text string, i int) int {
+	m := d.phraseAt(text, i, false)
+	if m.role == binder && !m.broken {
+		return m.end
 	}
-	return token{otherToken, len(text), len(text)}
+	if n := spelt(toToken, text, m.end); m.broken && n > 0 { // as in \ -> x
+		return m.end + n
+	}
+	return i + 1
 }
 
 // stretch lexes text[i:], which holds no sign of its statement.
 func stretch(text string, i int) token {
 	i = skipSpace(text, i)
-	names := namesAt(text, i, inStatement)
-	switch {
-	case names.kind != otherToken && skipSpace(text, names.end) == len(text):
-		return names
-	case names.kind == wordToken && isPattern(text, names.end):
+	if end := namesEnd(wordsToken, text, i); end > i && skipSpace(text, end) == len(text) {
+		return token{wordsToken, i, end}
+	}
+	if end := patternEnd(text, i); end > i && skipSpace(text, end) == len(text) {
 		return token{patternToken, i, len(text)}
 	}
-	return token{runToken, i, len(text)}
-}
-
-// isPattern reports whether text[i:] is nothing but blanks, as in [x_][y_].
-func isPattern(text string, i int) bool {
-	for i = skipSpace(text, i); i < len(text); i = skipSpace(text, i+1) {
-		if text[i] != '[' {
-			return false
-		}
-		end := wordEnd(text, skipSpace(text, i+1))
-		i = skipSpace(text, end)
-		if text[end-1] != '_' || text[end-2] == '_' || !strings.HasPrefix(text[i:], "]") {
-			return false
-		}
-	}
-	return true
-}
-
-// phraseTokens appends the tokens at text[i:], as far as a phrase could reach.
-func (d dialect) phraseTokens(tokens []token, text string, i int) []token {
-	add := func(kind tokenKind, n int) {
-		tokens = append(tokens, token{kind, i, i + n})
-		i = skipSpace(text, i+n)
-	}
-	where := inBinding
-	switch {
-	case lambdaLen(text[i:]) > 0:
-		add(lambdaToken, lambdaLen(text[i:]))
-		where = inBinder
-	case text[i] == '[':
-		add(openToken, 1)
-		where = inBinder
-	case text[i] == ';':
-		add(semicolonToken, 1)
-	case letLen(text, i) > 0:
-		add(letToken, letLen(text, i))
-		if end := recEnd(text, i); end > i {
-			add(recToken, end-i)
-		}
-	}
-	if where == inBinding && wordAt(text, i, "in") {
-		add(inToken, len("in"))
-		return tokens
-	}
-
-	names := namesAt(text, i, where)
-	if names.kind != otherToken {
-		dotted := dotLen(text[skipSpace(text, names.end):]) > 0
-		if d.from == Lam && where == inBinder && tokens[0].kind == lambdaToken && !dotted {
-			add(variableToken, nameEnd(text, i)-i)
-			return tokens
-		}
-		add(names.kind, names.end-i)
-	}
-	if strings.HasPrefix(text[i:], "]") {
-		add(closeToken, 1)
-	}
-	if n := dotLen(text[i:]); n > 0 {
-		add(dotToken, n)
-	} else if n := lambdaLen(text[i:]); n > 0 {
-		add(lambdaToken, n)
-	} else if kind, n := sign(text[i:]); kind == defineToken {
-		add(kind, n)
-	} else {
-		add(otherToken, 0)
-	}
-	return tokens
+	return token{termToken, i, len(text)}
 }

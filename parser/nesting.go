@@ -175,18 +175,20 @@ func (r *reader) endBracket(t term.Term, i int) (term.Term, error) {
 func (r *reader) rare(t term.Term, i int) (_ term.Term, next int, err error) {
 	text := r.text
 	if next = skipSpace(text, i); next > i {
-		if t != term.None && len(r.lets.open) > 0 && startsBindingLine(text, i, next) {
-			return r.readPhrase(t, next)
+		if t != term.None && len(r.lets.open) > 0 {
+			if m := r.phraseAt(next); m.role == nextBinding {
+				return r.readPhrase(t, next, m)
+			}
 		}
 		return t, next, nil
 	}
 	if next = symbolEnd(text, i); next > i {
 		return r.word(t, i, next, 0)
 	}
-	switch rest := text[i:]; {
-	case lambdaLen(rest) > 0, rest[0] == '[', rest[0] == ';' && len(r.lets.open) > 0:
-		return r.readPhrase(t, i)
-	case rest[0] == '^':
+	if m := r.phraseAt(i); m.role != noPhrase {
+		return r.readPhrase(t, i, m)
+	}
+	if text[i] == '^' {
 		return r.repeat(t, i)
 	}
 	return t, i, r.stray(i)

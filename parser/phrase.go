@@ -1,16 +1,17 @@
 package parser
 
 import (
+	"slices"
 	"strings"
 
 	"skiff/term"
 	"skiff/term/limit"
 )
 
-// A phrase is a binder, or the part of a let before a value or a body.
+// A phrase is a match, with what the word rules need to know of its names.
 // Offsets count from its start.
 type phrase struct {
-	syntax  *phraseSyntax
+	role    role
 	length  int
 	arrow   bool // it is a binder that ends in ->, as Haskell's do
 	rec     bool // it starts with let rec or letrec
@@ -20,64 +21,33 @@ type phrase struct {
 	shape   shape  // of that name
 }
 
-type phraseKey struct {
-	text string
-	from Notation
-}
-
-// phrase parses the phrase at text[i:].
-func (r *reader) phrase(text string, i int) (*phrase, error) {
-	d := r.st.dialect
-	r.scratch = d.phraseTokens(r.scratch[:0], text, i)
-	tokens := r.scratch
-	syntax := r.grammar.phrase(tokens)
-	if syntax == nil {
-		return nil, r.badPhrase(tokens)
+// phrase returns the phrase of m, which is at text[i:].
+func (r *reader) phrase(text string, i int, m match) (*phrase, error) {
+	if m.broken {
+		return nil, r.badPhrase(text, i, m)
 	}
-	last := syntax.last()
-	key := phraseKey{text[i:tokens[last].end], d.from}
-	if p, ok := r.phrases[key]; ok {
+	if p, ok := r.phrases[text[i:m.end]]; ok {
 		return p, nil
 	}
 
-	key.text = strings.Clone(key.text) // so that the cache pins no statement
-	p := &phrase{syntax: syntax, length: len(key.text)}
-	for _, t := range tokens[:last+1] {
-		p.arrow = p.arrow || t.kind == dotToken && text[t.start] != '.'
-		p.rec = p.rec || t.kind == recToken || text[t.start:t.end] == "letrec" && t.kind == letToken
-		if t.kind == wordToken || t.kind == wordsToken || t.kind == variableToken {
-			names, err := r.namesIn(key.text, t.start-i, t.end-i)
-			if err != nil {
-				return nil, err
-			}
-			p.names = names
-		}
+	key := strings.Clone(text[i:m.end]) // so that the cache pins no statement
+	names, err := r.namesIn(key, m.names.start-i, m.names.end-i)
+	if err != nil {
+		return nil, err
 	}
-	if syntax.Binder != nil && len(p.names) == 1 && splittable(p.names[0].word) {
+	p := &phrase{role: m.role, length: len(key), arrow: m.has(toToken), rec: m.has(recToken) || m.has(letrecToken), names: names}
+	if p.role == binder && len(names) == 1 && splittable(names[0].word) {
 		if err := p.findLetters(&r.meter); err != nil {
 			return nil, err
 		}
 	}
 	if r.phrases == nil || len(r.phrases) > 1<<10 {
-		r.phrases = map[phraseKey]*phrase{}
+		r.phrases = map[string]*phrase{}
 	}
 	if p.length <= 1<<8 {
 		r.phrases[key] = p
 	}
 	return p, nil
-}
-
-// last returns the index of the phrase's last token.
-func (syntax *phraseSyntax) last() int {
-	switch {
-	case syntax.Binder != nil:
-		return syntax.Binder.Last
-	case syntax.Let != nil:
-		return syntax.Let.Last
-	case syntax.Next != nil:
-		return syntax.Next.Last
-	}
-	return syntax.In
 }
 
 // findLetters lists the distinct pieces of a lone name.
@@ -100,38 +70,47 @@ func (p *phrase) findLetters(meter *limit.Meter) error {
 
 const letForm = "a let is written let x = a; y = b in M"
 
-// badPhrase says why tokens are no phrase.
-func (r *reader) badPhrase(tokens []token) error {
+// badPhrase says why m, at text[i:], is broken.
+func (r *reader) badPhrase(text string, i int, m match) error {
 	want := letForm
-	switch tokens[0].kind {
-	case lambdaToken:
+	switch {
+	case spelt(lambdaToken, text, i) > 0:
 		want = `a lambda is its variables, a dot and its body, as in \x y. y x`
-	case openToken:
+	case spelt(openToken, text, i) > 0:
 		want = `"[" starts a lambda, as in [x,y] y x, or follows a name, as in s[k][k]`
 	}
-	at := tokens[len(tokens)-1].start
-	if tokens[len(tokens)-1].kind == otherToken && at < len(r.text) && r.text[at] != ')' {
-		want = unexpected(r.text[at:]) + ": " + want
+	// A token that only comes too soon or too late needs no naming.
+	misplaced := slices.ContainsFunc([]tokenKind{lambdaToken, dotToken, toToken, defineToken, inToken}, func(kind tokenKind) bool {
+		_, ok := r.st.dialect.tokenEnd(kind, text, m.end)
+		return ok
+	})
+	if !misplaced && m.end < len(text) && text[m.end] != ')' {
+		want = unexpected(text[m.end:]) + ": " + want
 	}
-	return r.st.Errorf(at, "%s", want)
+	return r.st.Errorf(m.end, "%s", want)
 }
 
-// readPhrase reads the phrase at text[i], which follows t.
-func (r *reader) readPhrase(t term.Term, i int) (_ term.Term, next int, err error) {
-	p, err := r.phrase(r.text, i)
+// phraseAt returns the phrase that starts at r.text[i], if one does.
+func (r *reader) phraseAt(i int) match {
+	return r.st.dialect.phraseAt(r.text, i, len(r.lets.open) > 0)
+}
+
+// readPhrase reads m, which is at r.text[i] and follows t.
+func (r *reader) readPhrase(t term.Term, i int, m match) (_ term.Term, next int, err error) {
+	p, err := r.phrase(r.text, i, m)
 	if err != nil {
 		return t, i, err
 	}
 	r.st.Lambdas = true
-	switch {
-	case p.syntax.Binder != nil:
+	switch p.role {
+	case binder:
 		err = r.openLambda(t, p, i)
-	case p.syntax.Let != nil:
+	case firstBinding:
 		err = r.openBinding(t, p, i, letHead{i, p.rec})
 	default:
 		var let letHead
 		let, err = r.closeBinding(t, i)
-		if err == nil && p.syntax.Next != nil {
+		if err == nil && p.role == nextBinding {
 			err = r.openBinding(term.None, p, i, let)
 		}
 	}

@@ -40,11 +40,10 @@ type reader struct {
 	used      map[binderID]bool // the variables whose use matters, and whether they have been used
 
 	// What follows only saves time.
-	grammar grammar
-	tokens  []token // of the statement
-	scratch []token // of a phrase
-	phrases map[phraseKey]*phrase
-	memo    memo
+	statements statementMemo
+	tokens     []token // of the statement
+	phrases    map[string]*phrase
+	memo       memo
 }
 
 func newReader(p *Parser) *reader {
@@ -92,7 +91,7 @@ func (r *reader) statement() error {
 		if r.st.extra != nil {
 			r.restart(r.st.extra.name)
 		}
-		r.sides = append(r.sides[:0], token{runToken, 0, len(text)})
+		r.sides = append(r.sides[:0], token{termToken, 0, len(text)})
 		r.st.Term, err = r.term(r.sides[0])
 	} else {
 		err = r.compound()
@@ -125,7 +124,7 @@ func (r *reader) prepare() error {
 // compound reads a definition or a check.
 func (r *reader) compound() error {
 	r.tokens = r.st.dialect.statementTokens(r.tokens[:0], r.source)
-	switch syntax := r.grammar.statement(r.tokens); {
+	switch syntax := r.statements.parse(r.tokens); {
 	case syntax == nil:
 		return r.malformed()
 	case syntax.Definition != nil:
@@ -168,7 +167,7 @@ func (r *reader) chain(syntax *chainSyntax) error {
 // mayBeDefinition refuses a check of one link that could be meant to define its left side.
 func (r *reader) mayBeDefinition(left, link token) error {
 	kind, _ := sign(r.source[link.start:])
-	if kind == equalsToken || r.st.resumed || left.kind == runToken {
+	if kind == equalsToken || r.st.resumed || left.kind == termToken {
 		return nil
 	}
 	names, err := r.leftSide(left)
@@ -199,7 +198,7 @@ func (r *reader) malformed() error {
 	if len(tokens) > 2*maxLinks {
 		return r.st.Errorf(0, "a check has at most %d links", maxLinks)
 	}
-	if tokens[0].kind == defToken {
+	if tokens[0].kind == defToken || tokens[0].kind == letToken {
 		tokens = tokens[1:]
 	}
 	left := tokens[0]
@@ -214,7 +213,7 @@ func (r *reader) malformed() error {
 	case r.wolfram:
 		return r.st.Errorf(0, "a rule in Wolfram notation has a blank in each bracket, as in t[x_][y_] := y[x]; to compare two terms, write ==")
 	}
-	at := skipSpace(r.source, namesAt(r.source, left.start, inStatement).end)
+	at := skipSpace(r.source, namesEnd(wordsToken, r.source, left.start))
 	return r.st.Errorf(at, "%s: a definition starts with a name and its parameters; to compare two terms, write ==", unexpected(r.source[at:]))
 }
 

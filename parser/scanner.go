@@ -142,9 +142,7 @@ func (sc *Scanner) statement(src *Source) (open bool, err error) {
 	sc.inSheet = sc.inSheet || strings.HasPrefix(text, ":exercise ")
 	src.inSheet = sc.inSheet
 	src.before, src.column = ln.text[:start], ln.columnOf(start)
-	if strings.HasPrefix(text, "let") {
-		c.maybeDefinition = sc.mayDefine(c, text, indent)
-	}
+	c.maybeDefinition = sc.from != Lam && c.dialect.opensLet(text, 0) && sc.mayDefine(c, text, indent)
 	src.Text, src.Comment = sc.cut(&c, &ln, start)
 	if src.Text == "" && c.inComment == 0 && !ln.tooLong {
 		sc.comment(src)
@@ -255,15 +253,12 @@ func (sc *Scanner) tooLong(src *Source) *Error {
 // mayDefine reports whether the line text, which starts with let, may be a
 // definition. A ";" then ends it, and does not lead to another binding.
 func (sc *Scanner) mayDefine(trial cutter, text string, indent int) bool {
-	if sc.from == Lam || !trial.dialect.opensLet(text, 0) {
-		return false
-	}
 	trial.cut(text, false)
 	if trial.lets == 0 || trial.ended || !trial.semicolon {
 		return trial.lets > 0
 	}
 	next, _ := sc.nextCode(&trial, sc.AtHand)
-	return next == "" || indentOf(next) <= indent && !wordAt(next, skipSpace(next, 0), "in")
+	return next == "" || indentOf(next) <= indent && spelt(inToken, next, skipSpace(next, 0)) == 0
 }
 
 // mayContinue is false for most text that follows a complete statement, by its first byte.
@@ -290,7 +285,7 @@ func (sc *Scanner) nextCode(c *cutter, wait bool) (text string, lines int) {
 func (sc *Scanner) extend(src *Source, c *cutter, indent int) *Error {
 	// In a .lam file a term goes on to the next definition, whatever its layout.
 	freeForm := sc.from == Lam && !c.command
-	definition := freeForm && startsBinding(src.Text, 0)
+	definition := freeForm && c.dialect.startsBinding(src.Text, 0)
 	whole := joiner{src: src}
 	for !c.ended && (c.open || !c.nameless()) {
 		next, lines := sc.nextCode(c, sc.AtHand || c.open || freeForm)
@@ -298,7 +293,7 @@ func (sc *Scanner) extend(src *Source, c *cutter, indent int) *Error {
 			break
 		}
 		code, indented := next[skipSpace(next, 0):], indentOf(next) > indent
-		goesOn := freeForm && (indented || !definition && code[0] != ':' && !startsBinding(code, 0))
+		goesOn := freeForm && (indented || !definition && code[0] != ':' && !c.dialect.startsBinding(code, 0))
 		if !goesOn && !c.continuesOn(code, indented) {
 			break
 		}
@@ -371,7 +366,7 @@ func (sc *Scanner) resume(src *Source, c *cutter) bool {
 		tokens := last.dialect.statementTokens(nil, last.Text)
 		last = last.advance(tokens[len(tokens)-1].start)
 		last.resumed = len(tokens) > 1
-	case !wordAt(src.Text, 0, "in") || last.Kind != Definition || !last.dialect.opensLet(last.Text, 0):
+	case spelt(inToken, src.Text, 0) == 0 || last.Kind != Definition || !last.dialect.opensLet(last.Text, 0):
 		return false
 	}
 	gap := src.Line - last.Line - strings.Count(last.Text, "\n")

@@ -99,8 +99,8 @@ func (src Source) failed(e *Error) Source {
 
 // A classifier asks the grammar what kind of statement a text is.
 type classifier struct {
-	grammar grammar
-	tokens  []token
+	statements statementMemo
+	tokens     []token
 }
 
 func (c *classifier) kindOf(text string, d dialect) Kind {
@@ -117,7 +117,7 @@ func (c *classifier) kindOf(text string, d dialect) Kind {
 	if len(c.tokens) == 1 {
 		return Term // which spares most programs the building of the grammar
 	}
-	switch syntax := c.grammar.statement(c.tokens); {
+	switch syntax := c.statements.parse(c.tokens); {
 	case syntax == nil:
 		return Fault
 	case syntax.Definition != nil:

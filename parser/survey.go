@@ -85,9 +85,10 @@ func (s *surveyor) side(text string, i int) error {
 		end := max(start+1, symbolEnd(text, start))
 		follows := afterBinder
 		afterBinder = false
+		m := s.phraseAt(text, start)
 		switch c := text[start]; {
 		case c == '(':
-			nested := follows && lambdaLen(text[skipSpace(text, end):]) > 0
+			nested := follows && spelt(lambdaToken, text, skipSpace(text, end)) > 0
 			s.scopes = append(s.scopes, surveyScope{len(s.hidden), nested})
 			applied = false
 		case c == ')':
@@ -97,13 +98,13 @@ func (s *surveyor) side(text string, i int) error {
 			}
 			s.leave()
 			applied = true
-		case s.startsPhrase(text, i, start, applied):
-			p, err := r.phrase(text, start)
+		case m.role != noPhrase:
+			p, err := r.phrase(text, start, m)
 			if err != nil {
 				return err
 			}
 			s.enter(p, start, follows)
-			end, applied, afterBinder = start+p.length, false, p.syntax.Binder != nil
+			end, applied, afterBinder = start+p.length, false, p.role == binder
 		case nameEnd(text, start) == end:
 			s.use(text, start, end, applied)
 			applied = true
@@ -115,34 +116,27 @@ func (s *surveyor) side(text string, i int) error {
 	return nil
 }
 
-// startsPhrase reports whether one starts at text[i], after the white space from gap on.
-func (s *surveyor) startsPhrase(text string, gap, i int, applied bool) bool {
-	if text[i] == '[' {
-		return !s.reader.wolfram
+// phraseAt returns the phrase that starts at text[i], where Wolfram's brackets start none.
+func (s *surveyor) phraseAt(text string, i int) match {
+	if s.lets == 0 && !opensPhrase[text[i]] || text[i] == '[' && s.reader.wolfram || strings.HasPrefix(text[i:], wolframInfix) {
+		return match{}
 	}
-	if lambdaLen(text[i:]) > 0 {
-		return !strings.HasPrefix(text[i:], wolframInfix)
-	}
-	return text[i] == 'l' && s.reader.st.dialect.opensLet(text, i) ||
-		s.lets > 0 && (text[i] == ';' || wordAt(text, i, "in") || applied && startsBindingLine(text, gap, i))
+	return s.reader.st.dialect.phraseAt(text, i, s.lets > 0)
 }
 
 // enter binds the names of the phrase p at offset i, which may follow a binder.
 func (s *surveyor) enter(p *phrase, i int, followsBinder bool) {
 	names, found := p.names, s.found
-	if p.syntax.Binder == nil {
-		if p.syntax.Let == nil {
-			s.leave()
-			s.lets--
-		}
-		if len(names) > 0 {
-			s.hold(names[0].word, holder{binder: certain})
-			s.scopes, names = append(s.scopes, surveyScope{hidden: len(s.hidden)}), names[1:]
-			s.lets++
-		}
+	s.lets += p.role.lets()
+	if p.role.endsValue() {
+		s.leave()
 	}
-	s.habits.names = s.habits.names || followsBinder && p.syntax.Binder != nil || len(names) > 1 || p.arrow
-	if p.syntax.Binder == nil || !s.reader.words.maySplit(names) {
+	if p.role == firstBinding || p.role == nextBinding {
+		s.hold(names[0].word, holder{binder: certain})
+		s.scopes, names = append(s.scopes, surveyScope{hidden: len(s.hidden)}), names[1:]
+	}
+	s.habits.names = s.habits.names || followsBinder && p.role == binder || len(names) > 1 || p.arrow
+	if p.role != binder || !s.reader.words.maySplit(names) {
 		for _, n := range names {
 			s.hold(n.word, holder{binder: certain})
 		}
@@ -197,7 +191,7 @@ func (s *surveyor) use(text string, start, end int, applied bool) {
 	switch {
 	case h.binder == certain:
 	case h.binder > 0 && h.letter == wholeWord:
-		b, at := &s.found.binders[h.binder-1], surroundingsOf(text, start, end, applied, s.lets > 0)
+		b, at := &s.found.binders[h.binder-1], s.reader.st.dialect.surroundingsOf(text, start, end, applied, s.lets > 0)
 		b.whole = true
 		b.argument = b.argument || at.spaceBefore || quoted
 		b.function = b.function || at.spaceAfter
@@ -207,7 +201,7 @@ func (s *surveyor) use(text string, start, end int, applied bool) {
 			s.found.binders[h.binder-1].letters |= 1 << min(h.letter, 63)
 		}
 	case !quoted && splittable(word) && !x.defined(word):
-		at := surroundingsOf(text, start, end, applied, s.lets > 0)
+		at := s.reader.st.dialect.surroundingsOf(text, start, end, applied, s.lets > 0)
 		at.tight = strings.HasSuffix(text[:start], ".") && !at.besideSpace()
 		s.usePieces(word, at)
 	}

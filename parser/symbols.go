@@ -26,8 +26,8 @@ func (r *reader) word(t term.Term, start, end int, key uint64) (_ term.Term, nex
 	}
 	if len(word) > 1 {
 		if isKeyword(word) && !r.st.dialect.session1 {
-			if word == "in" && len(r.lets.open) > 0 || r.st.dialect.opensLet(r.text, start) {
-				return r.readPhrase(t, start)
+			if m := r.phraseAt(start); m.role != noPhrase {
+				return r.readPhrase(t, start, m)
 			}
 			if err := r.strayKeyword(word, start, end, t == term.None); err != nil {
 				return t, end, err
@@ -58,7 +58,7 @@ func (r *reader) openWord(t term.Term, word string, start, end int, key uint64) 
 	x, layout := &r.words, r.spacing()
 	var at surroundings
 	if len(x.bound) > 0 {
-		at = surroundingsOf(r.text, start, end, t != term.None, len(r.lets.open) > 0)
+		at = r.st.dialect.surroundingsOf(r.text, start, end, t != term.None, len(r.lets.open) > 0)
 		at.tight = layout == tight || len(r.tightDots) > 0 && r.tightDots[len(r.tightDots)-1]
 		key = 0
 	}
@@ -115,7 +115,7 @@ func (r *reader) doubtName(word string, start, end int, applied bool, key uint64
 		return key, nil
 	}
 	// In λl.λt.lt, a library may happen to define lt.
-	if !surroundingsOf(r.text, start, end, applied, len(r.lets.open) > 0).besideSpace() {
+	if !r.st.dialect.surroundingsOf(r.text, start, end, applied, len(r.lets.open) > 0).besideSpace() {
 		return 0, r.nameOrTerm(word, start, "")
 	}
 	return 0, nil

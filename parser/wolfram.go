@@ -26,8 +26,11 @@ func isWolfram(text string) bool {
 		return true
 	}
 	afterTerm := !startsWord(text, len(before)) || strings.HasSuffix(before, ")") || strings.HasSuffix(before, `"`)
-	inside := namesAt(text, skipSpace(text, i+1), inBinder)
-	return afterTerm && !strings.HasPrefix(text[skipSpace(text, inside.end):], "].")
+	if !afterTerm || !strings.Contains(text[i:], "].") {
+		return afterTerm
+	}
+	m := dialect{}.phraseAt(text, i, false)
+	return m.broken || !strings.HasSuffix(text[:m.end], "].")
 }
 
 // showsWolfram reports whether one side of a statement in Wolfram notation is
@@ -102,7 +105,7 @@ func (r *reader) wolframSign(t term.Term, i int) (_ term.Term, next int, err err
 		}
 	case rest[0] == '{':
 		return t, i, r.st.Errorf(i, "skiff does not read Wolfram's lists: give each rule or term as a statement of its own")
-	case !closes && symbolEnd(rest, 0) == 0 && strings.IndexByte("[(", rest[0]) < 0 && lambdaLen(rest) == 0:
+	case !closes && symbolEnd(rest, 0) == 0 && strings.IndexByte("[(", rest[0]) < 0 && spelt(lambdaToken, rest, 0) == 0:
 		return t, i, r.stray(i)
 	}
 	return t, i, r.st.Errorf(i, "a term in Wolfram notation holds only name[…] forms of one argument, as in s[k][k]")
