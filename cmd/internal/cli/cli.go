@@ -69,11 +69,12 @@ func (a *app) command() *cobra.Command {
 		Long: `Skiff is a rewriting engine and REPL for combinators.
 
 Alone, it starts the REPL, or runs its standard input as a script. Given files
-or -e, it evaluates them, as "skiff eval" does.
+or -e, it evaluates them, as "skiff eval" does. In the REPL, :help explains the
+language, and :learn starts a course.
 
 Exit codes: 0 all went well; 1 bad input, or a file could not be read or written;
-2 wrong usage; 3 a limit was reached, or there is no normal form; 4 a check said
-no; 130 interrupted.`,
+2 wrong usage; 3 a limit was reached, or there is no normal form or no answer;
+4 a check said no, a term has no type, or an exercise failed; 130 interrupted.`,
 		Example: `  skiff
   skiff -e 'S K K x'
   skiff flatten terms.ski -o flat.ski

@@ -38,7 +38,7 @@ counts it without building it, --shrink cuts it down, and postfix is linear.`,
 			fs.BoolVar(&o.trace, "trace", false, "show each use of a flattening rule")
 			bindCheck(fs, &o.check)
 			o.expand.bind(fs)
-			o.to.bind(fs)
+			o.to.bindFlat(fs)
 			return o
 		},
 		Record:         &flattenRecord{},

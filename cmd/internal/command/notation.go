@@ -2,6 +2,7 @@ package command
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -17,8 +18,15 @@ type target struct {
 	flag Optional[parser.Notation, *parser.Notation]
 }
 
+const targetUsage = "write this `NOTATION`: plain, tight, latex, wolfram, %slam, blc, blc8, unlambda, iota, jot, bcl or lazyk"
+
 func (t *target) bind(fs *pflag.FlagSet) {
-	fs.Var(&t.flag, "to", "write this `NOTATION`: plain, tight, latex, wolfram, lambda, lam, blc, blc8, unlambda, iota, jot, bcl or lazyk")
+	fs.Var(&t.flag, "to", fmt.Sprintf(targetUsage, "lambda, "))
+}
+
+// bindFlat is bind for a command whose flatPlan refuses lambda.
+func (t *target) bindFlat(fs *pflag.FlagSet) {
+	fs.Var(&t.flag, "to", fmt.Sprintf(targetUsage, ""))
 }
 
 // notation returns what --to says, or else what the name of the output file implies.

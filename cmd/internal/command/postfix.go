@@ -24,7 +24,7 @@ With --binary, a closed term is spelt in S and K, and then in Zero and One alone
 			fs.BoolVar(&o.binary, "binary", false, "use two combinators alone, for a closed term")
 			bindCheck(fs, &o.check)
 			o.expand.bind(fs)
-			o.to.bind(fs)
+			o.to.bindFlat(fs)
 			return o
 		},
 		Record:         &plainRecord{},

@@ -21,7 +21,8 @@ func runCommand() *Command {
 		Short: "Run a Lazy K program on standard input",
 		Long: `Run reads all four Lazy K syntaxes, in any mixture. Input and output are lazy, and
 the exit code is the program's. Several programs make a pipeline, in their order.
-A .ski file is run from its source, and so is any text under --from, --use or --load.`,
+A .ski file is run from its source, and so is any text under --from, --use, --load
+or --names.`,
 		Examples: []Example{{"", "program.lazy"}},
 		Options:  func(*pflag.FlagSet) Options { return runOptions{} },
 	}

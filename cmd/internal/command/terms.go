@@ -17,8 +17,8 @@ func termsCommand() *Command {
 		Takes: Words,
 		Args:  "N",
 		Short: "List every term of N symbols, or a random sample",
-		Long: `Terms streams its list in a fixed order, for a survey to read. The shards of a list
-or sample, in order, are the whole of it, and each starts at its own share.`,
+		Long: `Terms streams its list in a fixed order, for another command to read. The shards
+of a list or sample, joined in order, are the whole of it.`,
 		Examples: []Example{{"", "3"}, {"--basis SKI --random 5 --seed 7", "12"}, {"--shard 2/8", "4"}},
 		Options: func(fs *pflag.FlagSet) Options {
 			o := &termsOptions{shard: shard{1, 1}}

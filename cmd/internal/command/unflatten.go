@@ -16,7 +16,7 @@ reduces any other term by the rules of R and F alone.`,
 		Examples: []Example{{"", "R y x z"}, {"", "Start S Next K Tail K R x"}},
 		Options: func(fs *pflag.FlagSet) Options {
 			o := &unflattenOptions{}
-			o.to.bind(fs)
+			o.to.bindFlat(fs)
 			return o
 		},
 		Record:         &plainRecord{},

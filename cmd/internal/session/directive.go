@@ -14,6 +14,7 @@ import (
 // A directive is a colon line that works on the session, and not on a term.
 type directive struct {
 	name, alias, args, short string
+	more                     string // what :help NAME adds to short
 
 	run func(j *job, in *input, args []string) error
 	// complete returns what may follow the words so far, if anything may.
@@ -43,11 +44,14 @@ func directives() []*directive {
 		{name: "undef", args: "NAME", short: "Remove a definition",
 			run: (*job).undef, complete: completeDefined, changesMeaning: true},
 		{name: "set", args: "[FLAG VALUE]", short: "Set a flag for the session, or list the settings",
-			run: (*job).set, complete: completeSetting, changesMeaning: true, endsWithFile: setsMoreThanReading},
+			more: setHelp,
+			run:  (*job).set, complete: completeSetting, changesMeaning: true, endsWithFile: setsMoreThanReading},
 		{name: "learn", args: "[SHEET]", short: "Work through a course of exercises, or a sheet of them",
-			run: (*job).learn, complete: completeLearn},
+			more: learnHelp,
+			run:  (*job).learn, complete: completeLearn},
 		{name: "exercise", args: "NAME", short: "Start an exercise, in a sheet",
-			run: (*job).exercise},
+			more: exerciseHelp,
+			run:  (*job).exercise},
 		{name: "quit", short: "Leave, as Ctrl-D does",
 			run: (*job).quit, changesMeaning: true, endsWithFile: func([]string) bool { return true }},
 	}

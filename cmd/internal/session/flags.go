@@ -35,7 +35,7 @@ func bindShared(fs *pflag.FlagSet, o *options, setup *command.Setup) {
 	fs.Var(&setup.From, "from", "read this `NOTATION`: plain, wolfram, unlambda, iota, jot, bcl, lazyk, lam, blc or blc8")
 	fs.Var(&setup.Names, "names", "split words in this `WAY`: auto, words, letters or lower")
 	fs.Var(&setup.Abstraction, "abstraction", "compile lambdas by this `METHOD`: eta, curry, turner or tromp")
-	fs.Var(&setup.MaxSteps, "max-steps", "stop a term after `N` steps; 0 for no limit (default 1e9; trace 1e4; survey 1e7; run 0)")
+	fs.Var(&setup.MaxSteps, "max-steps", "stop a term after `N` steps; 0 for no limit (default 1e9; trace 1e4; mark 1e6; survey 1e7; run 0)")
 	fs.Var(&o.timeout, "timeout", "stop a term after this `TIME`, such as 500ms or 2m")
 	fs.Var(&o.maxMemory, "max-memory", "keep the process within this `SIZE`; 0 for no limit")
 	fs.Var(&o.maxOutput, "max-output", "refuse a result or trace of more than `N` symbols; 0 for no limit")

@@ -16,9 +16,35 @@ import (
 //go:embed topics
 var topics embed.FS
 
+const setHelp = `
+  :set max-steps 1e6      a flag, without its dashes
+  :set stats on           a command's own flag holds for each command that can use it
+  :set stats default      puts it back`
+
+const learnHelp = `
+  :learn          takes up the course, or shows the exercise again
+  :learn FILE     opens a sheet, and  :learn course  the course again
+  :learn hint     gives the next hint
+  :learn next     goes to another exercise, as does its number or name
+  :learn list     lists the exercises, with the size of each answer so far
+  :learn stop     stops marking definitions
+  :learn reset    forgets the answers to the sheet that is open
+
+An answer is a definition, such as  idiot = S K K`
+
+const exerciseHelp = `
+  :exercise w --max-size 6
+  # The comments are its text, and the checks are what w must pass.
+  # Hint: Take y out of x y y first.
+  w x y == x y y
+
+  --basis NAMES   the symbols that an answer may hold (default SK)
+  --max-size N    the most symbols that it may have
+  --flat          it may have no parentheses`
+
 // Banner greets the person at the REPL.
 const Banner = `Try  SKKx  or  :step S K K x  or  :flatten a (b c)  or  :biggest 1..10
-:help explains more, and Ctrl-D leaves.`
+:help explains more, :learn starts a course, and Ctrl-D leaves.`
 
 func topicNames() []string {
 	entries, _ := topics.ReadDir("topics")
@@ -101,7 +127,7 @@ func (t target) usage() string {
 
 func (t target) help() string {
 	if t.directive != nil {
-		return t.usage() + "\n  " + t.directive.short + "."
+		return t.usage() + "\n  " + t.directive.short + ".\n" + t.directive.more
 	}
 	text := t.usage() + "\n\n" + t.command.Long + "\n\n"
 	for _, e := range t.command.Examples {
