@@ -78,10 +78,11 @@ func (w *Writer) bindLambdas(lambdas []term.Term, t term.Term) {
 	}
 	b, s := &w.binding, w.Store
 	b.words.bound, b.renamed = maps.Clone(b.words.bound), maps.Clone(b.renamed)
-	free, taken := map[string]bool{}, map[string]bool{b.words.head: true}
+	free := map[string]bool{}
 	for sym := range w.symbols(t) {
-		taken[sym.Name] = true
-		free[sym.Name] = free[sym.Name] || sym.Home == term.User || sym.Home == term.Fresh
+		if sym.Home == term.User || sym.Home == term.Fresh {
+			free[sym.Name] = true
+		}
 	}
 	var variables []string
 	bits, seen := map[string]uint64{}, map[term.Term]bool{}
@@ -96,7 +97,12 @@ func (w *Writer) bindLambdas(lambdas []term.Term, t term.Term) {
 			bits[word] = 1 << (len(bits) % 64) // names that share a bit may be renamed needlessly
 		}
 	}
-	captures := w.captures(t, bits)
+	captures, taken := w.captures(t, bits), map[string]bool{b.words.head: true}
+	if captures != 0 {
+		for sym := range w.symbols(t) {
+			taken[sym.Name] = true
+		}
+	}
 	for _, word := range variables {
 		if _, done := b.renamed[word]; !done && captures&bits[word] != 0 {
 			b.rename(word, word, "'", taken)
