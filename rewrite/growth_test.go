@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"skiff/rewrite"
+	"skiff/rewrite/types"
+	"skiff/term"
 )
 
 // lines repeats a line for each i below n, with i for each # and i+1 for each +.
@@ -34,34 +36,75 @@ var growingFiles = map[string]func(n int) string{
 	"F redefined between chains": func(n int) string {
 		return "d0 x = K\n" + lines(n, "d+ x = d#\nu# x = F x") + lines(n, fmt.Sprint("F = d", n))
 	},
+	"terms that name a big definition": func(n int) string {
+		return "big = f " + strings.ReplaceAll(lines(n, "a#"), "\n", " ") + "\n" + lines(n, "K a# big")
+	},
+	"a term after each link": func(n int) string {
+		return "d0 x = x\n" + lines(n, "d+ x = d# x\nK a d+")
+	},
 	"chain of numerals": func(n int) string {
 		return lines(n, "u# x = +") + lines(n, "+ x = #")
 	},
 }
 
-// BenchmarkGrowth evaluates and folds each term as it comes.
-func BenchmarkGrowth(b *testing.B) {
-	for name, file := range growingFiles {
-		for _, n := range []int{4000, 40_000} {
-			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
-				text := file(n)
-				for b.Loop() {
-					d := newDesk(b, "")
-					r := rewrite.NewReducer(d.Env, d.s)
-					for line := range strings.Lines(text) {
-						for _, st := range d.must(line) {
-							result, err := r.Eval(b.Context(), st.Term)
-							if err == nil {
-								_, err = r.Fold(b.Context(), result.Term, d.Env)
-							}
-							if err != nil {
-								b.Fatal(err)
-							}
+// growth times some work on each term of a file as it comes, at two sizes.
+func growth(b *testing.B, name string, start func(d *desk) (work func(term.Term) error)) {
+	for _, n := range []int{4000, 40_000} {
+		b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
+			text := growingFiles[name](n)
+			for b.Loop() {
+				d := newDesk(b, "")
+				work := start(d)
+				for line := range strings.Lines(text) {
+					for _, st := range d.must(line) {
+						if err := work(st.Term); err != nil {
+							b.Fatal(err)
 						}
-						d.s.Reset()
 					}
+					d.s.Reset()
 				}
-			})
-		}
+			}
+		})
 	}
+}
+
+// BenchmarkGrowth evaluates and folds each term.
+func BenchmarkGrowth(b *testing.B) {
+	for name := range growingFiles {
+		growth(b, name, func(d *desk) func(term.Term) error {
+			r := rewrite.NewReducer(d.Env, d.s)
+			return func(t term.Term) error {
+				result, err := r.Eval(b.Context(), t)
+				if err == nil {
+					_, err = r.Fold(b.Context(), result.Term, d.Env)
+				}
+				return err
+			}
+		})
+	}
+}
+
+func BenchmarkGrowthOfTraces(b *testing.B) {
+	growth(b, "terms that name a big definition", func(d *desk) func(term.Term) error {
+		r := rewrite.NewReducer(d.Env, d.s)
+		return func(t term.Term) error {
+			stepper := r.Trace(b.Context(), t, rewrite.Outer)
+			for {
+				_, more, err := stepper.Step()
+				if !more {
+					return err
+				}
+			}
+		}
+	})
+}
+
+func BenchmarkGrowthOfTypes(b *testing.B) {
+	growth(b, "a term after each link", func(d *desk) func(term.Term) error {
+		checker := types.NewChecker(d.Env, d.s)
+		return func(t term.Term) error {
+			_, err := checker.Infer(nil, t)
+			return err
+		}
+	})
 }
