@@ -50,6 +50,8 @@ const batches = new Map([
 /** The dialog in which files are opened, used and saved. */
 export class FilesDialog {
   private readonly dialog = byId("files", HTMLDialogElement);
+  /** What has been chosen for each file, since the list is drawn anew whenever any file changes. */
+  private readonly chosen = new Map<string, string>();
 
   constructor(
     private readonly workspace: Workspace,
@@ -82,6 +84,9 @@ export class FilesDialog {
 
   private draw(): void {
     part("file-list").replaceChildren(...this.workspace.listed().map(([name, file]) => this.row(name, file)));
+    if (this.dialog.open && document.activeElement === document.body) {
+      part("open-file").focus(); // what had the focus has gone
+    }
   }
 
   private row(name: string, file: WorkspaceFile): HTMLElement {
@@ -94,6 +99,8 @@ export class FilesDialog {
     uses.set("Learn from it", () => this.actions.learn(name));
     const choice = element("select", "", ...[...uses.keys()].map((use) => new Option(use)));
     choice.setAttribute("aria-label", `What to do with ${name}`);
+    choice.value = this.chosen.get(name) ?? "Load";
+    choice.onchange = () => this.chosen.set(name, choice.value);
     const use = () => {
       this.dialog.close();
       uses.get(choice.value)?.();
