@@ -78,6 +78,7 @@ func TestViews(t *testing.T) {
 
 func (p *tab) look(name string) {
 	p.t.Helper()
+	value[bool](p, "!scrollTo(0, 0)")
 	if over := value[int](p, "document.documentElement.scrollWidth - document.documentElement.clientWidth"); over > 0 {
 		p.t.Errorf("%s is %d pixels too wide", name, over)
 	}
@@ -95,7 +96,6 @@ func (p *tab) look(name string) {
 		if _, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, media); err != nil {
 			p.t.Fatal(err)
 		}
-		value[bool](p, "!scrollTo(0, 0)")
 		png, err := chromedp.Run(p.ctx, chromedp.FullScreenshot(100))
 		if err == nil {
 			err = os.WriteFile(filepath.Join(*screenshots, name+"-"+theme+".png"), png, 0o666)
