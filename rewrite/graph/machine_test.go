@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
-	"strings"
 	"testing"
 
 	"skiff/term"
@@ -119,12 +118,42 @@ func TestTextbookTerms(t *testing.T) {
 
 func TestEveryShapeIsNative(t *testing.T) {
 	rules, found := newTable(builtins+birds+"Y f = f (Y f)"), map[ref]bool{}
+	s, m := term.NewStore(), New(rules)
 	for sym, rule := range rules.rules {
-		found[opcodeFor(sym, rule)] = true
+		op := opcodeFor(sym, rule)
+		if op == 0 {
+			continue
+		}
+		found[op] = true
+		call := s.Intern(sym)
+		for args := range rule.Arity + 1 {
+			m.Start(s, limit.Set{}.Meter(t.Context(), m.Bytes))
+			if err := m.Push(call); err != nil {
+				t.Fatal(err)
+			}
+			spine, steps := must(m.Head()), uint64(args/rule.Arity)
+			if m.Steps() != steps || spine.Partial != (args < rule.Arity) {
+				t.Errorf("%s: %d steps to %+v, want %d", s.Brief(call), m.Steps(), spine, steps)
+			}
+			call = s.Apply(call, term.X)
+		}
 	}
 	for op := opS; op < firstCell; op++ {
-		if params, _, _ := strings.Cut(shapes[op], "="); !found[op] || int(needs[op].frames) != len(params) {
-			t.Errorf("%s: matched %v, and takes %d arguments", shapes[op], found[op], needs[op].frames)
+		if !found[op] {
+			t.Errorf("no rule has the shape %s", shapes[op])
+		}
+	}
+}
+
+func TestSelectingFromAPairTakesTwoSteps(t *testing.T) {
+	s := term.NewStore()
+	m := New(newTable(builtins + "pair x y f = f x y; swapped x y f = f y x; second x y = y"))
+	for text, want := range map[string]string{"pair a b K": "a", "pair a b second": "b", "swapped a b K": "b", "swapped a b second": "a"} {
+		if got, err := eval(t.Context(), m, s, parse(s, text), limit.Set{Steps: 2}); got != parse(s, want) || m.Steps() != 2 {
+			t.Errorf("%s: %s in %d steps (%v), want %s in 2", text, s.Brief(got), m.Steps(), err, want)
+		}
+		if _, err := eval(t.Context(), m, s, parse(s, text), limit.Set{Steps: 1}); !isLimit(err, limit.Steps) {
+			t.Errorf("%s in one step: %v, want the limit", text, err)
 		}
 	}
 }
