@@ -19,10 +19,11 @@ func (m *Machine) collectsYoung() bool {
 }
 
 func (m *Machine) collectYoung() error {
+	made := int(m.free - m.young)
 	err := m.collect(m.young)
 	old, kept := int(m.young-firstCell), int(m.free-m.young)
 	m.waste += kept + old/scansPerCopy
-	if kept > old { // most likely a dead old cell holds on to a stream
+	if kept > min(old, made/2) { // most likely a dead old cell holds on to a stream
 		m.wholeOnly = backOff
 	}
 	return err
