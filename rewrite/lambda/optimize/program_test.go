@@ -112,6 +112,7 @@ func TestCompile(t *testing.T) {
 		{"a lambda is one rule", `\a b c. c b a`, "r0 x y z = z y x"},
 		{"what is unused goes", `(\unused used. used f) (loop g) g`, "r0 = g f"},
 		{"small functions are inlined", `(\first p. first (first p)) (\p. p a)`, "r0 x = x a a"},
+		{"a constructor is not", `(\next a. next (next (next a))) (\n zero more. more n)`, "r0 x = r1 (r1 (r1 x)); r1 x y z = z x"},
 		{"work on a variable is shared by the lambda within", `\a b. b (a f a)`, "r0 x = r1 (x f x); r1 x y = y x"},
 		{"an argument that is used twice is built once", `\a. (\x. f x x) (a g)`, "r0 x = f (x g) (x g)"},
 		{"closed recursion goes by name", `fix2 (\self n. n self a n)`, "r0 x = x r0 a x"},

@@ -367,12 +367,31 @@ func (o *simplifier) inline(head ref) ref {
 	if len(r.apps) > maxInlined || r.arity > 2*maxInlined || o.depth >= maxInlineDepth || o.ration <= 0 {
 		return 0
 	}
+	lacks := int(v.lacks) - o.supplied()
+	if lacks > 0 && r.onlyHolds(r.arity-lacks) {
+		return 0
+	}
 	o.ration -= r.arity + len(r.apps)
-	if lacks := int(v.lacks) - o.supplied(); lacks > 0 {
+	if lacks > 0 {
 		o.open(lacks, o.supplied())
 	}
 	o.spread(head)
 	return o.fire(r, o.depth+1)
+}
+
+// onlyHolds reports whether r just passes its first n arguments on to a later
+// one, as a constructor does its fields. To inline that would save no step, and
+// might build the fields again at each use.
+func (r *rule) onlyHolds(n int) bool {
+	isField := func(slot uint32) bool { return int(slot) < n }
+	isLater := func(slot uint32) bool { return !isField(slot) && int(slot) < r.arity }
+	node, leaves := r.root, uint32(r.arity+len(r.constants))
+	for ; node >= leaves; node = r.apps[node-leaves][0] {
+		if !isField(r.apps[node-leaves][1]) {
+			return false
+		}
+	}
+	return len(r.apps) > 0 && isLater(node)
 }
 
 // spread pushes the arguments that a function already has.
