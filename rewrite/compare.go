@@ -87,12 +87,13 @@ func (r *Reducer) race(ctx context.Context, a, b term.Term) (Answer, *Difference
 	}
 	r.supervisor.needed = [2]term.Term{a, b}
 	r.machine.Split()
-	exact, err := r.newSearch(false)
-	if err != nil {
+	exact, loose := &r.searches[0], &r.searches[1]
+	defer exact.end()
+	defer loose.end()
+	if err := exact.start(r, false); err != nil {
 		return Unknown, nil, err
 	}
-	loose, err := r.newSearch(true)
-	if err != nil {
+	if err := loose.start(r, true); err != nil {
 		return Unknown, nil, err
 	}
 	r.drop(2, 0)

@@ -97,19 +97,32 @@ func (f *frontier) clear() {
 
 func (f *frontier) bytes() int64 { return int64(cap(f.pairs)) * int64(unsafe.Sizeof(pair{})) }
 
-// newSearch starts a search of the two graphs on the stack, the left on top.
-func (r *Reducer) newSearch(extensional bool) (*search, error) {
+// recycled returns an empty frontier, which has f's memory if that is small.
+func (f *frontier) recycled() frontier {
+	if cap(f.pairs) > minQuantum {
+		return frontier{}
+	}
+	return frontier{pairs: f.pairs[:0]}
+}
+
+// start begins a search of the two graphs on the stack, the left on top. The
+// search must be new, or ended.
+func (s *search) start(r *Reducer, extensional bool) error {
 	m := r.machine
-	s := &search{reducer: r, machine: m, extensional: extensional, slice: firstLook}
+	s.reducer, s.machine, s.extensional, s.slice = r, m, extensional, firstLook
 	s.level.graphs, s.next.graphs, s.waiting.graphs = m.NewList(), m.NewList(), m.NewList()
 	m.Pick(0)
 	m.Pick(0)
 	m.Pick(3)
 	if err := s.anchor(); err != nil {
-		return nil, err
+		return err
 	}
 	s.next.add(pair{})
-	return s, nil
+	return nil
+}
+
+func (s *search) end() {
+	*s = search{level: s.level.recycled(), next: s.next.recycled(), waiting: s.waiting.recycled()}
 }
 
 func (s *search) agrees() bool { return s.over && !s.mismatch && s.doubt == nil }
@@ -231,14 +244,17 @@ func (s *search) giveArgument(p pair, left, right graph.Spine) error {
 		}
 	}
 	for range more {
-		fresh := r.fresh(int(p.given))
+		if err := m.Push(r.fresh(int(p.given))); err != nil {
+			return err
+		}
 		p.given++
 		for range 2 {
+			m.Roll(2)
+			m.Pick(1)
+			m.Apply()
 			m.Roll(1)
-			if err := r.applyTo(fresh); err != nil {
-				return err
-			}
 		}
+		m.Pop()
 		if err := r.meter.Tick(); err != nil {
 			return err
 		}

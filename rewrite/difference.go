@@ -3,6 +3,7 @@ package rewrite
 import (
 	"fmt"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,7 +19,7 @@ type Difference struct {
 	Head       term.Term
 	Arg, Depth int
 
-	Given       []term.Term // free symbols, new to both terms
+	Given       term.Term // free symbols, new to both terms, in a row as in x y z; or None
 	Left, Right Outcome
 }
 
@@ -31,19 +32,17 @@ type Outcome struct {
 
 // Explain returns d as a sentence. It has brief write each term.
 func (d *Difference) Explain(brief func(term.Term) string) string {
+	const usualLength = 128
 	var text strings.Builder
+	text.Grow(usualLength)
 	if d.Depth > 0 {
 		fmt.Fprintf(&text, "in argument %d of %s, ", d.Arg, brief(d.Head))
 	}
 	if d.Depth > 1 {
 		fmt.Fprintf(&text, "%d levels down, ", d.Depth)
 	}
-	if len(d.Given) > 0 {
-		text.WriteString("given")
-		for _, arg := range d.Given {
-			text.WriteString(" " + brief(arg))
-		}
-		text.WriteString(", ")
+	if d.Given != term.None {
+		text.WriteString("given " + brief(d.Given) + ", ")
 	}
 	side := func(o Outcome) string {
 		if o.Words != "" {
@@ -69,12 +68,14 @@ func (s *search) difference() *Difference {
 	}
 	m.Pick(2)
 	m.Split()
+	args := make([]term.Term, 0, maxGiven)
 	for i := range given {
-		d.Given = append(d.Given, r.fresh(int(p.anchor.given)+i))
+		args = append(args, r.fresh(int(p.anchor.given)+i))
 	}
-	d.Left, d.Right = r.glimpse(d.Given), r.glimpse(d.Given)
+	d.Given = r.row(args)
+	d.Left, d.Right = r.glimpse(args), r.glimpse(args)
 	helps := given > 0 || p.anchor.depth == 0
-	if helps && d.Left.Term != term.None && d.Right.Term != term.None && r.store.Brief(d.Left.Term) != r.store.Brief(d.Right.Term) {
+	if helps && d.Left.Term != term.None && d.Right.Term != term.None && !r.lookAlike(d.Left.Term, d.Right.Term) {
 		return d
 	}
 	// The mismatch is out of sight from the anchor, so this shows it alone.
@@ -83,6 +84,37 @@ func (s *search) difference() *Difference {
 	}
 	d.Right, d.Left = r.glimpse(nil), r.glimpse(nil)
 	return d
+}
+
+// lookAlike reports whether a and b are the same as far as a line of text shows.
+func (r *Reducer) lookAlike(a, b term.Term) bool {
+	if r.fitsLine(a) || r.fitsLine(b) {
+		return a == b
+	}
+	return r.store.Brief(a) == r.store.Brief(b)
+}
+
+// fitsLine reports whether t is so short that it is sure to be shown whole.
+func (r *Reducer) fitsLine(t term.Term) bool {
+	const width, punctuation = 72, len(" ()")
+	left := width
+	for todo := append(make([]term.Term, 0, width), t); len(todo) > 0 && left >= 0; {
+		t, todo = todo[len(todo)-1], todo[:len(todo)-1]
+		if fun, arg := r.store.Parts(t); fun != term.None {
+			todo, left = append(todo, fun, arg), left-punctuation
+		} else {
+			left -= len(r.store.Symbol(t).Name)
+		}
+	}
+	return left >= 0
+}
+
+// row returns the first of args applied to the rest, or None if there are none.
+func (r *Reducer) row(args []term.Term) term.Term {
+	if len(args) == 0 {
+		return term.None
+	}
+	return r.store.ApplyAll(args[0], args[1:]...)
 }
 
 func placed(at place) *Difference {
@@ -139,9 +171,11 @@ func (s *search) chainDifference(lengths *[2]big.Int, ends [2]graph.Spine) *Diff
 		}
 		return d
 	}
+	var args []term.Term
 	for i := range min(int(c.given), maxGiven) {
-		d.Given = append(d.Given, r.fresh(i))
+		args = append(args, r.fresh(i))
 	}
+	d.Given = r.row(args)
 	for i, side := range [...]*Outcome{&d.Left, &d.Right} {
 		numeral := r.store.Intern(term.Symbol{Name: lengths[i].String(), Home: term.Builtin})
 		side.Term = r.store.ApplyAll(numeral, c.symbol, r.elided(ends[i]))
@@ -162,28 +196,28 @@ func briefDigits(digits string) string {
 // symbol of the compared terms has, and that mean nothing in env.
 func (r *Reducer) nameArguments(d *Difference, a, b term.Term, env *Env) {
 	s := r.store
-	shown := append([]term.Term{d.Head, d.Left.Term, d.Right.Term}, d.Given...)
-	all := s.ApplyAll(term.X, append(d.Given, a, b)...)
+	shown := [...]*term.Term{&d.Given, &d.Head, &d.Left.Term, &d.Right.Term}
+	all := term.X
 	for _, t := range shown {
-		if t != term.None {
-			all = s.Apply(all, t)
+		if *t != term.None {
+			all = s.Apply(all, *t)
 		}
 	}
-	var fresh []term.Term
+	fresh := make([]term.Term, 0, maxGiven)
 	used := map[string]bool{}
-	for part := range s.Nodes(all) {
-		if !s.IsSymbol(part) {
-			continue
-		}
-		used[s.Symbol(part).Name] = true
-		if s.Symbol(part).Home == term.Fresh {
+	for part := range s.Nodes(s.ApplyAll(all, a, b)) {
+		switch {
+		case part <= term.X || !s.IsSymbol(part): // the predefined letters are capitals
+		case s.Symbol(part).Home == term.Fresh:
 			fresh = append(fresh, part)
+		default:
+			used[s.Symbol(part).Name] = true
 		}
 	}
 	const letters = "xyzuvwabcdefghijklmnopqrst"
 	names := map[term.Term]term.Term{}
 	for i := 0; len(names) < len(fresh); i++ {
-		name := string(letters[i%len(letters)])
+		name := letters[i%len(letters):][:1]
 		if i >= len(letters) {
 			name += strconv.Itoa(i / len(letters))
 		}
@@ -191,12 +225,10 @@ func (r *Reducer) nameArguments(d *Difference, a, b term.Term, env *Env) {
 			names[fresh[len(names)]] = s.Intern(term.Symbol{Name: name})
 		}
 	}
-	for i, arg := range d.Given {
-		d.Given[i] = names[arg]
-	}
-	for _, t := range [...]*term.Term{&d.Head, &d.Left.Term, &d.Right.Term} {
+	all = r.rename(all, names)
+	for _, t := range slices.Backward(shown[:]) {
 		if *t != term.None {
-			*t = r.rename(*t, names)
+			all, *t = s.Parts(all)
 		}
 	}
 }

@@ -46,7 +46,8 @@ type Reducer struct {
 	system     step.System // the rules, if the call in hand has needed them so
 	prover     *halt.Prover
 	supervisor supervisor
-	beta       *Reducer // for Beta, on rules that are compiled with no eta step
+	beta       *Reducer  // for Beta, on rules that are compiled with no eta step
+	searches   [2]search // those of a check, kept for their memory
 	folds      foldTable
 }
 
@@ -145,6 +146,10 @@ func (r *Reducer) maxNodes(t term.Term) uint64 { return min(r.store.Size(t), uin
 
 // fresh returns the i-th of the inert symbols that no text can name.
 func (r *Reducer) fresh(i int) term.Term {
+	const firstNames = "?0?1?2?3?4?5?6?7?8?9" // these need no new string
+	if 0 <= i && i < len(firstNames)/2 {
+		return r.store.Intern(term.Symbol{Name: firstNames[2*i : 2*i+2], Home: term.Fresh})
+	}
 	return r.store.Intern(term.Symbol{Name: "?" + strconv.Itoa(i), Home: term.Fresh})
 }
 

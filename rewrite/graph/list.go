@@ -8,9 +8,27 @@ type List struct {
 
 // NewList returns an empty list.
 func (m *Machine) NewList() *List {
-	list := &List{machine: m}
+	var list *List
+	if last := len(m.spareLists) - 1; last >= 0 {
+		list, m.spareLists = m.spareLists[last], m.spareLists[:last]
+	} else {
+		list = &List{machine: m}
+	}
 	m.lists = append(m.lists, list)
 	return list
+}
+
+// dropLists keeps the small lists for NewList to give out again.
+func (m *Machine) dropLists() {
+	const small = 1 << 8
+	for _, list := range m.lists {
+		if cap(list.graphs) <= small {
+			list.Clear()
+			m.spareLists = append(m.spareLists, list)
+		}
+	}
+	clear(m.lists)
+	m.lists = m.lists[:0]
 }
 
 // Len returns the number of graphs in l.

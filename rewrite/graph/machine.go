@@ -35,13 +35,14 @@ type Machine struct {
 	// to a few milliseconds. An error from it stops the work.
 	Yield func() error
 
-	store    *term.Store
-	meter    *limit.Meter // it holds the count of steps
-	library  library
-	operands []ref
-	lists    []*List
-	counter  counter
-	fault    error // what left the graphs unusable
+	store      *term.Store
+	meter      *limit.Meter // it holds the count of steps
+	library    library
+	operands   []ref
+	lists      []*List
+	spareLists []*List
+	counter    counter
+	fault      error // what left the graphs unusable
 
 	heap      space
 	spare     space // where the collector puts its copies
@@ -62,6 +63,7 @@ type Machine struct {
 	pauseAt uint64 // if not 0, the step at which to stop with ErrPaused
 	tally   uint64 // the opTally cells passed
 
+	inert  [128]bool    // the first terms of the store that load has found no rule for
 	loaded block[ref]   // Push's graph for each term
 	visits block[visit] // Read's record of the cells that it has overwritten
 	input  func() error // Run's way to fill the opInput box in next
@@ -78,13 +80,15 @@ func New(rules term.Rules) *Machine {
 func (m *Machine) Start(s *term.Store, meter *limit.Meter) {
 	m.Release()
 	m.store, m.meter = s, meter
+	clear(m.inert[:])
 	m.yieldAt = meter.Steps + firstYield
 }
 
 // Release drops every graph, and gives back the memory that a big term took.
 func (m *Machine) Release() {
 	m.fault, m.next, m.depth = nil, 0, 0
-	m.operands, m.lists, m.bases = m.operands[:0], nil, nil
+	m.operands, m.bases = m.operands[:0], nil
+	m.dropLists()
 	if bytesOf(m.operands) > bigBlock {
 		m.operands = nil
 	}

@@ -99,12 +99,19 @@ func (m *Machine) load(t term.Term) ref {
 	if t <= term.X && l.letters[t] != nil {
 		return m.graphOf(l.letters[t])
 	}
+	early := int(t) < len(m.inert)
+	if early && m.inert[t] {
+		return m.alloc(opInert, number(uint32(t)))
+	}
 	sym := m.store.Symbol(t)
 	if n, ok := sym.Numeral(); ok {
 		return m.numeral(n)
 	}
 	r := l.find(sym)
 	if r == nil {
+		if early {
+			m.inert[t] = true
+		}
 		return m.alloc(opInert, number(uint32(t)))
 	}
 	if t <= term.X {

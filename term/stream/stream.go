@@ -3,9 +3,11 @@
 package stream
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
+	"unicode/utf8"
 )
 
 // Await returns what do returns, or gives up on it when ctx ends. It is for
@@ -109,9 +111,8 @@ func Brief(width int, print func(io.Writer) error) string {
 	const maxCharacterBytes = 4
 	start := Prefix{Max: maxCharacterBytes * (width + 1)}
 	_ = print(&start) // what it wrote before any error is all that there is to show
-	characters := []rune(string(start.Bytes))
-	if len(characters) > width {
-		return string(characters[:width]) + "…"
+	if utf8.RuneCount(start.Bytes) > width {
+		return string(bytes.Runes(start.Bytes)[:width]) + "…"
 	}
 	return string(start.Bytes)
 }
