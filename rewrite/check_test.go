@@ -13,7 +13,7 @@ import (
 )
 
 func TestDifferenceSaysWhy(t *testing.T) {
-	d := newDesk(t, ":use std\nu = K")
+	d := newDesk(t, ":use std\nu = K; hidesX f = f x")
 	for _, c := range [][3]string{
 		{"K", "K I", "given x y, the left is x and the right is y"},
 		{"K I", "K", "given x y, the left is y and the right is x"},
@@ -21,6 +21,7 @@ func TestDifferenceSaysWhy(t *testing.T) {
 		{"f (g (I a))", "f (g b)", "the left is f (g a) and the right is f (g b)"},
 		{"S B I", "3", "given x y, the left is x (x y) and the right is x (x (x y))"},
 		{"B x", "S y", "given z v, the left is x (z v) and the right is y v (z v)"},
+		{"hidesX", "K", "given y z, the left is y x z and the right is y"},
 		{"f a (S K)", "f a K", "in argument 2 of f, given x y, the left is y and the right is x"},
 		{"g (f K)", "g (f I)", "in argument 1 of f, 2 levels down, given x y, the left is x and the right is x y"},
 		{"100 f a", "100 f b", "the left is 100 f a and the right is 100 f b"},

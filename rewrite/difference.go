@@ -197,38 +197,57 @@ func briefDigits(digits string) string {
 func (r *Reducer) nameArguments(d *Difference, a, b term.Term, env *Env) {
 	s := r.store
 	shown := [...]*term.Term{&d.Given, &d.Head, &d.Left.Term, &d.Right.Term}
-	all := term.X
+	all := s.Apply(a, b)
 	for _, t := range shown {
 		if *t != term.None {
 			all = s.Apply(all, *t)
 		}
 	}
-	fresh := make([]term.Term, 0, maxGiven)
-	used := map[string]bool{}
-	for part := range s.Nodes(s.ApplyAll(all, a, b)) {
-		switch {
-		case part <= term.X || !s.IsSymbol(part): // the predefined letters are capitals
-		case s.Symbol(part).Home == term.Fresh:
-			fresh = append(fresh, part)
-		default:
-			used[s.Symbol(part).Name] = true
-		}
+	n := namer{store: s, env: env, taken: map[string]bool{}}
+	named := s.Replace(all, n.rename)
+	if n.late { // a definition brought in a symbol, so its name must be avoided too
+		n.tried = 0
+		named = s.Replace(all, n.rename)
 	}
-	const letters = "xyzuvwabcdefghijklmnopqrst"
-	names := map[term.Term]term.Term{}
-	for i := 0; len(names) < len(fresh); i++ {
-		name := letters[i%len(letters):][:1]
-		if i >= len(letters) {
-			name += strconv.Itoa(i / len(letters))
-		}
-		if _, known := env.Resolve(name); !known && !used[name] {
-			names[fresh[len(names)]] = s.Intern(term.Symbol{Name: name})
-		}
-	}
-	all = r.rename(all, names)
 	for _, t := range slices.Backward(shown[:]) {
 		if *t != term.None {
-			all, *t = s.Parts(all)
+			named, *t = s.Parts(named)
+		}
+	}
+}
+
+// A namer names fresh symbols as a walk meets them, and avoids the other names
+// that it has met.
+type namer struct {
+	store *term.Store
+	env   *Env
+	taken map[string]bool
+	tried int  // how many of the names x, y, z, u and so on
+	late  bool // it met a new name after it had begun to give them
+}
+
+func (n *namer) rename(t term.Term) term.Term {
+	sym := n.store.Symbol(t)
+	if sym.Home == term.Fresh && strings.HasPrefix(sym.Name, "?") { // as Reducer.fresh makes them
+		return n.store.Intern(term.Symbol{Name: n.nextName()})
+	}
+	if t > term.X && !n.taken[sym.Name] { // the predefined letters are capitals
+		n.taken[sym.Name] = true
+		n.late = n.tried > 0
+	}
+	return t
+}
+
+func (n *namer) nextName() string {
+	const letters = "xyzuvwabcdefghijklmnopqrst"
+	for {
+		name := letters[n.tried%len(letters):][:1]
+		if n.tried >= len(letters) {
+			name += strconv.Itoa(n.tried / len(letters))
+		}
+		n.tried++
+		if _, known := n.env.Resolve(name); !known && !n.taken[name] {
+			return name
 		}
 	}
 }

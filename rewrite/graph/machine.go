@@ -8,7 +8,6 @@ package graph
 
 import (
 	"errors"
-	"slices"
 
 	"skiff/term"
 	"skiff/term/limit"
@@ -192,9 +191,12 @@ func (m *Machine) Pick(i int) { m.operands = append(m.operands, m.operands[m.Dep
 
 // Roll moves the i-th graph from the top to the top.
 func (m *Machine) Roll(i int) {
-	m.Pick(i)
-	at := m.Depth() - 2 - i
-	m.operands = slices.Delete(m.operands, at, at+1)
+	moving := m.operands[m.Depth()-1-i:]
+	rolled := moving[0]
+	for j := range i { // mostly too few for a call of copy to pay
+		moving[j] = moving[j+1]
+	}
+	moving[i] = rolled
 }
 
 // Pop drops the top graph.

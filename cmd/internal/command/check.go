@@ -86,7 +86,7 @@ func refute(c *Call, verdict rewrite.Verdict, link string) error {
 // brief returns t with any lambdas, for a message, cut to a line.
 func (c *Call) brief(t term.Term) string {
 	const width = 72
-	return stream.Brief(width, func(out io.Writer) error { return c.Writer.Term(out, t, parser.Lambda) })
+	return stream.Brief(width, func(out io.Writer) error { return c.writePlain(out, t) })
 }
 
 func (c *Call) writePlain(out io.Writer, t term.Term) error {
