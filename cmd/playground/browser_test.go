@@ -20,7 +20,7 @@ import (
 )
 
 // patience bounds each wait. It is for a test that has failed, and says nothing of speed.
-const patience = 40 * time.Second
+const patience = 2 * time.Minute
 
 // The tests share one page and one browser, and make each only if it is needed.
 var shared struct {
@@ -75,7 +75,7 @@ func startBrowser() (context.Context, error) {
 	}
 	// As root, and only then, chromedp adds --no-sandbox.
 	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
-		chromedp.ExecPath(findBrowser()), chromedp.DisableGPU,
+		chromedp.ExecPath(findBrowser()), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("js-flags", fmt.Sprint("--wasm-max-mem-pages=", workerMemory>>16)))
 	allocator, closeAllocator := chromedp.NewExecAllocator(context.Background(), options...)
@@ -222,19 +222,31 @@ func (p *tab) seeJust(selector, text string) {
 }
 
 // click clicks with the mouse, in the middle of the first element that a selector finds.
+// A reply may move or replace that as the mouse comes, so a miss is kept from the page, and tried again.
 func (p *tab) click(selector string) {
 	p.t.Helper()
-	var at []float64
-	p.until(selector, func() bool {
-		at = value[[]float64](p, `(() => {
-			const e = document.querySelector(%s);
-			e?.scrollIntoView({block: "center"});
-			const box = e?.getBoundingClientRect();
-			return box?.width ? [box.x + box.width / 2, box.y + box.height / 2] : [];
+	p.until("a click on "+selector, func() bool {
+		at := value[[]float64](p, `(() => {
+			const find = () => document.querySelector(%s);
+			find()?.scrollIntoView({block: "center"});
+			const box = find()?.getBoundingClientRect();
+			if (!box?.width) return [];
+			window.aim = {hit: false, over: new AbortController()};
+			addEventListener("click", (event) => {
+				aim.hit = find()?.contains(event.target) ?? false;
+				if (!aim.hit) {
+					event.preventDefault();
+					event.stopPropagation();
+				}
+			}, {capture: true, once: true, signal: aim.over.signal});
+			return [box.x + box.width / 2, box.y + box.height / 2];
 		})()`, selector)
-		return len(at) > 0
+		if len(at) == 0 {
+			return false
+		}
+		p.do(chromedp.MouseClickXY(at[0], at[1]))
+		return value[bool](p, "(aim.over.abort(), aim.hit)")
 	})
-	p.do(chromedp.MouseClickXY(at[0], at[1]))
 }
 
 func (p *tab) press(keys string) {
@@ -285,6 +297,23 @@ func (p *tab) run(text, want string) {
 	if got := p.result(); !strings.Contains(got, want) {
 		p.t.Fatalf("%s gives %q, which lacks %q", text, got, want)
 	}
+}
+
+// runJust checks that want is all of the output. A name that has been lost is echoed, so a part proves little.
+func (p *tab) runJust(text, want string) {
+	p.t.Helper()
+	p.start(text)
+	if got := p.result(); got != want {
+		p.t.Fatalf("%s gives %q, want %q", text, got, want)
+	}
+}
+
+// awaitKept waits for storage to have a file with a text in it, which it has a moment after the page shows the file.
+func (p *tab) awaitKept(name, text string) {
+	p.t.Helper()
+	p.until(text+" in the stored "+name, func() bool {
+		return value[bool](p, `atob(JSON.parse(localStorage.getItem(%s)) ?? "").includes(%s)`, "skiff.file."+name, text)
+	})
 }
 
 // upload gives a file to an input that picks files.

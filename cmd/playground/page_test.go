@@ -22,6 +22,8 @@ import (
 // endless takes no memory, and more steps than there is time for.
 const endless = ":eval --max-steps 0 9 9 9 I x"
 
+const progressFile = ".skiff/progress.json"
+
 func TestSize(t *testing.T) {
 	html, err := shared.page()
 	if err != nil {
@@ -80,9 +82,11 @@ func TestNotebook(t *testing.T) {
 
 	p.start(":step S K K y")
 	p.see(".ask", "Enter steps")
+	value[bool](p, `!document.querySelector(".ask").classList.add("answered")`)
 	p.press(kb.Enter)
 	p.see(lastCell, "K y (K y)")
-	p.run("I done", "done") // which ends the question
+	p.see(".ask:not(.answered)", "") // the next question takes the focus as it comes
+	p.run("I done", "done")          // which ends the question
 
 	for i := range p.count("#notebook [data-example]") {
 		p.click("#notebook [data-example]:nth-child(" + strconv.Itoa(i+1) + ")")
@@ -91,7 +95,7 @@ func TestNotebook(t *testing.T) {
 			t.Errorf("example %d gives %s", i+1, result)
 		}
 	}
-	p.until("the picture", func() bool { return value[int](p, `document.querySelector(".written img").naturalWidth`) > 0 })
+	p.until("the picture", func() bool { return value[int](p, `document.querySelector(".written img")?.naturalWidth ?? 0`) > 0 })
 
 	mu.Lock()
 	defer mu.Unlock()
@@ -135,6 +139,8 @@ func TestFiles(t *testing.T) {
 	if got := p.saved(".written button"); got != "own = K\nR b own c\n" {
 		t.Errorf("the flattened file is %q", got)
 	}
+	p.awaitKept("my terms.ski", "own")
+	p.awaitKept("my terms.flat.ski", "own")
 	p.reload()
 	p.run(`:load "my terms.ski"`, "K (b c)")
 	p.click("#show-files")
@@ -216,6 +222,7 @@ func TestCourse(t *testing.T) {
 	p.see("#exercise-title", "2. kite")
 	p.seeJust("#task p code", "I x = x\nkite = …")
 
+	p.awaitKept(progressFile, "idiot = S K K")
 	p.reload()
 	p.see("#solved", "1 of")
 	p.see("#exercise-title", "2. kite")
@@ -225,6 +232,7 @@ func TestCourse(t *testing.T) {
 	p.upload("#sheet-picker", "week 1.ski", ":exercise twin --basis S,I\n# <b>Copy</b> it.\ntwin x == x x\n")
 	p.see("#task", "<b>Copy</b> it.")
 	p.answer("twin = S I I", "#solved", "week 1.ski · 1 of 1")
+	p.awaitKept(progressFile, "twin = S I I")
 	p.reload()
 	p.see("#solved", "week 1.ski · 1 of 1")
 	p.click("#builtin")
@@ -240,7 +248,7 @@ func TestStop(t *testing.T) {
 	p.seeJust("#notebook-form textarea", "still typing")
 	p.click("#stop")
 	p.seeJust(lastCell+" .output", "Stopped.")
-	p.run("later mine mine _", "kept")
+	p.runJust("later mine mine _", "kept")
 	p.run(":load mine.ski\n:set", "max-steps    0")
 
 	for range 2 { // the second time, there may be no spare yet
@@ -255,7 +263,7 @@ func TestStop(t *testing.T) {
 	p.reload()
 	p.see(lastCell, "did not finish")
 	p.see("#cells .cell:first-child .output", "kept")
-	p.run("latest (mine a b)", "a")
+	p.runJust("latest (mine a b)", "a")
 	p.press(kb.ArrowUp + kb.ArrowUp + kb.ArrowUp)
 	p.seeJust("#notebook-form textarea", endless)
 }
@@ -266,7 +274,7 @@ func TestOutOfMemory(t *testing.T) {
 	p.run("mine = K", "")
 	p.run(":eval --max-memory 64MiB "+growing, "--max-memory")
 	p.run(":eval --max-memory 0 "+growing, "skiff had to start again: out of memory")
-	p.run("mine a b", "a")
+	p.runJust("mine a b", "a")
 }
 
 func (p *tab) stored() map[string]string { return value[map[string]string](p, "({...localStorage})") }
@@ -285,7 +293,7 @@ func TestLink(t *testing.T) {
 	author.run("early = K\n:save private.ski", "saved")
 	author.click("#clear")
 	author.upload("#file-picker", "lib.ski", "mine = K I\n")
-	author.until("the file", func() bool { return author.stored()["skiff.file.lib.ski"] != "" })
+	author.awaitKept("lib.ski", "mine")
 	author.run(":load lib.ski\nearly (mine a theirs) c", "theirs")
 	author.click("#show-share")
 	author.seeJust("#link-about", "It holds 1 input, the file lib.ski, and your earlier definitions.")
@@ -294,7 +302,9 @@ func TestLink(t *testing.T) {
 	p := visit(t)
 	p.run("mine = K\n:save lib.ski\n:save own.ski\n:learn", "Exercise 1")
 	p.run("idiot = S K K", "Right")
-	p.until("the progress", func() bool { return p.stored()["skiff.file..skiff/progress.json"] != "" })
+	p.awaitKept("lib.ski", "mine")
+	p.awaitKept("own.ski", "mine")
+	p.awaitKept(progressFile, "idiot = S K K")
 	before := p.stored()
 	guest := p.another().open("#" + fragment)
 	guest.seeJust(lastCell+" .output", "theirs")
@@ -306,7 +316,7 @@ func TestLink(t *testing.T) {
 		t.Errorf("the link has changed storage from %q to %q", before, after)
 	}
 	guest.do(chromedp.Navigate(address()))
-	guest.run("mine a b", "a")
+	guest.runJust("mine a b", "a")
 }
 
 // A name of the language holds no markup, so that has to come in comments, mistakes and the names of files.
@@ -359,7 +369,7 @@ func TestStorageThatFails(t *testing.T) {
 		t.Run(want, func(t *testing.T) {
 			p := blank(t)
 			p.beforeLoad(script)
-			p.open("").run("mine = K\nmine a b", "a")
+			p.open("").runJust("mine = K\nmine a b", "a")
 			p.see("#notices", want)
 		})
 	}
@@ -370,10 +380,34 @@ func TestTwoTabsLoseNothing(t *testing.T) {
 	two := one.another().open("")
 	two.run("second = K", "")
 	one.see("#cells", "second = K")
-	one.until("the state", func() bool { return strings.Contains(one.stored()["skiff.state.notebook"], "second") })
+	one.until("all that the other tab stored", func() bool { return maps.Equal(one.stored(), two.stored()) })
 	one.run("first = S", "")
 	one.reload()
 	one.run(":defs", "second = K\nfirst = S")
+}
+
+func TestWorkInOneTabIsListedOnce(t *testing.T) {
+	one := visit(t)
+	one.start(endless)
+	one.see("#busy:not([hidden])", "Working")
+	two := one.another().open("")
+	two.see("#cells", "did not finish")
+	two.run("I other", "other")
+	one.seeJust("#cells .echo", "I other\n"+endless)
+}
+
+func TestALaterPageInAnotherTab(t *testing.T) {
+	p := visit(t)
+	p.run("mine = K", "")
+	later := p.another().open("")
+	later.see("#cells", "mine = K")
+	value[bool](later, `!!Object.assign(localStorage, {"skiff.version": "2", "skiff.state.notebook": '{"new": 1}'})`)
+	p.until("the later state", func() bool { return p.stored()["skiff.state.notebook"] == `{"new": 1}` })
+	p.see("#notices", "A later skiff")
+	p.runJust("more = I\nmore mine a b", "a")
+	if stored := p.stored(); stored["skiff.version"] != "2" || stored["skiff.state.notebook"] != `{"new": 1}` {
+		t.Errorf("what the later page stored has become %q", stored)
+	}
 }
 
 // The files in testdata are as the first release of the page wrote them. They must never be changed.
@@ -391,18 +425,19 @@ func TestVersion1Opens(t *testing.T) {
 	p.open("")
 	p.seeJust("#cells .fault", ")")
 	p.seeJust("#cells .marked", "K a b")
-	p.run("_", "a")
-	p.run("twice (swap a) b", "b a a")
+	p.runJust("_", "a")
+	p.runJust("twice (swap a) b", "b a a")
 	p.run(":trace K a (I b)", "K a b") // by the strategy that was set
-	p.run(":load lib.ski\nfromFile a b", "b")
-	p.press(strings.Repeat(kb.ArrowUp, 6))
+	p.run(":load lib.ski", "")
+	p.runJust("fromFile a b", "b")
+	p.press(strings.Repeat(kb.ArrowUp, 7))
 	p.seeJust("#notebook-form textarea", "a )")
 	p.click("#learn-tab")
 	p.see("#solved", "1 of")
 
 	p.do(chromedp.Navigate("about:blank"))
 	p.open(strings.TrimSpace(string(fragment))).result()
-	p.run("twice (fromFile a) (swap b c)", "c b")
+	p.runJust("twice (fromFile a) (swap b c)", "c b")
 	if notices := p.text("#notices"); notices != "" {
 		t.Error(notices)
 	}

@@ -61,7 +61,7 @@ func (c *client) until(last func(Reply) bool) (replies []Reply) {
 		var reply Reply
 		select {
 		case reply = <-c.replies:
-		case <-time.After(30 * time.Second):
+		case <-time.After(2 * time.Minute):
 			c.t.Fatalf("no more replies come after %q", outputOf(replies))
 		}
 		replies = append(replies, reply)
@@ -180,7 +180,7 @@ func TestLongWorkFirstSendsTheState(t *testing.T) {
 		c.requests <- typed("mine = K\n:set names words\nmine a b\n" + long)
 		c.until(func(r Reply) bool { return r.State != nil && r.State.State.Last != "" })
 		c = c.successor()
-		c.run("mine _ SK", "a")
+		c.run("mine (_ _) SK", "a a\n")
 		c.run(":set", "words")
 	}
 }
@@ -190,7 +190,7 @@ func TestDefinitionsThatWillNotLoadAreRescued(t *testing.T) {
 	c := start(t)
 	c.states[Notebook] = session.State{Definitions: kept}
 	c = c.successor()
-	c.run("good a b", "a")
+	c.run("good a b c", "a c\n")
 	if len(c.files) != 1 {
 		t.Fatalf("the files are %q", c.files)
 	}

@@ -28,6 +28,8 @@ export class Cell {
   running = true;
   private readonly echo = element("pre", "echo");
   private point?: number;
+  /** Says that it was stored unfinished. Another tab may still be running it, and knows it by that. */
+  private unfinished = false;
 
   constructor(
     readonly text: string,
@@ -47,13 +49,15 @@ export class Cell {
   /** Shows what an earlier visit stored. */
   restore(kept: KeptCell): void {
     this.running = false;
+    this.unfinished = !kept.output;
     this.point = kept.point;
     this.showText();
     this.output.add(kept.output ?? [{ text: "This did not finish.\n", style: "faint" }]);
   }
 
   kept(): KeptCell {
-    return { text: this.text, output: this.running ? undefined : this.output.brief(), point: this.point };
+    const output = this.running || this.unfinished ? undefined : this.output.brief();
+    return { text: this.text, output, point: this.point };
   }
 
   async run(workspace: Workspace, desk: Desk, hear?: (reply: Reply) => void): Promise<void> {

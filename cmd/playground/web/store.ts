@@ -13,9 +13,11 @@ export class Store {
   private readonly unwritten = new Set<string>();
 
   /** Without storage it keeps nothing. */
-  constructor(private readonly storage?: Storage) {
+  constructor(private storage?: Storage) {
+    this.yieldToLater();
     addEventListener("storage", ({ storageArea, key }) => {
-      if (storageArea === storage && key?.startsWith(prefix)) {
+      this.yieldToLater();
+      if (storageArea === this.storage && key?.startsWith(prefix)) {
         for (const watch of this.watchers) {
           watch(key.slice(prefix.length));
         }
@@ -25,15 +27,20 @@ export class Store {
 
   static open(): Store {
     try {
-      const found = localStorage.getItem(`${prefix}version`);
-      if (found === null || found === String(version)) {
-        return new Store(localStorage);
-      }
-      notify("storage", `A later skiff has kept its work in this browser, so this one keeps nothing. ${advice}`);
+      return new Store(localStorage);
     } catch {
       notify("storage", `This browser blocks storage, so nothing is kept. ${advice}`);
+      return new Store();
     }
-    return new Store();
+  }
+
+  /** Gives up storage that a later page has written, which another tab may do at any time. */
+  private yieldToLater(): void {
+    const found = this.storage?.getItem(`${prefix}version`);
+    if (found && found !== String(version)) {
+      this.storage = undefined;
+      notify("storage", `A later skiff has kept its work in this browser, so this one keeps nothing. ${advice}`);
+    }
   }
 
   keys(): string[] {
