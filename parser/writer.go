@@ -154,6 +154,9 @@ func (w *Writer) spell(sym term.Symbol, layout spacing) string {
 			w.guard.met = w.guard.met || sym == lambdaMarker
 			return sym.Qualified()
 		}
+		if len(word) == 1 { // a combinator or a digit
+			return word
+		}
 	}
 	if needsQuotes(word) || x.spellsVariables(word) {
 		return quote(word)

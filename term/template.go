@@ -1,6 +1,9 @@
 package term
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Template is a DAG that lives outside any store. Its nodes are numbered:
 // first Symbols, then Apps. It is never changed once made, so goroutines may
@@ -34,7 +37,10 @@ func (s *Store) Freeze(t Term, params ...Term) Template {
 	var tpl Template
 	add := func(t Term) uint32 {
 		sym := s.Symbol(t)
-		tpl.Symbols = append(tpl.Symbols, Symbol{strings.Clone(sym.Name), Home(strings.Clone(string(sym.Home)))})
+		if t >= predefined { // its name may pin the text that it was cut from
+			sym = Symbol{strings.Clone(sym.Name), Home(strings.Clone(string(sym.Home)))}
+		}
+		tpl.Symbols = append(tpl.Symbols, sym)
 		return uint32(len(tpl.Symbols) - 1)
 	}
 	place := make(map[Term]uint32, len(params))
@@ -51,6 +57,7 @@ func (s *Store) Freeze(t Term, params ...Term) Template {
 			number[i] = add(v.t)
 		}
 	}
+	tpl.Apps = slices.Grow(tpl.Apps, len(order)-len(tpl.Symbols)+len(params))
 	for i, v := range order {
 		if !s.IsSymbol(v.t) {
 			number[i] = uint32(len(tpl.Symbols) + len(tpl.Apps))

@@ -38,7 +38,7 @@ func TestMillionDeep(t *testing.T) {
 }
 
 // A batch with barriers, errors and slow terms in it gives on many cores just
-// what it gives as a script, where each statement runs alone.
+// what it gives on one, where each statement runs alone. So does a script, whose _ is always the last result.
 func TestBatchKeepsOrder(t *testing.T) {
 	t.Parallel()
 	s, r := term.NewStore(), rand.New(rand.NewPCG(3, 4))
@@ -53,17 +53,22 @@ func TestBatchKeepsOrder(t *testing.T) {
 			text = "(" + text
 		case 2:
 			text = "300000 f x"
+		case 3, 4, 5:
+			text = "_"
 		}
 		fmt.Fprintln(&input, text)
 	}
-	want := skiff(t, input.String(), "--max-steps", "2000", "--max-output", "1000")
-	if len(lines(want.stdout)) < 19900 || want.exit != 1 {
-		t.Fatalf("the script gave %d lines and exit %d", len(lines(want.stdout)), want.exit)
-	}
-	for _, cores := range []string{"1", "7"} {
-		cmd := command(t, "", "skiff", "eval", "--max-steps", "2000", "--max-output", "1000")
-		cmd.Env = append(os.Environ(), "GOMAXPROCS="+cores)
-		expect(t, cores+" cores", finish(t, cmd, input.String()), want)
+	for _, args := range [][]string{{"eval"}, nil} {
+		on := func(cores string) outcome {
+			cmd := command(t, "", "skiff", append(args, "--max-steps", "2000", "--max-output", "1000")...)
+			cmd.Env = append(os.Environ(), "GOMAXPROCS="+cores)
+			return finish(t, cmd, input.String())
+		}
+		want := on("1")
+		if len(lines(want.stdout)) < 19900 || want.exit != 1 {
+			t.Fatalf("%v on one core gave %d lines and exit %d", args, len(lines(want.stdout)), want.exit)
+		}
+		expect(t, fmt.Sprint(args, " on 7 cores"), on("7"), want)
 	}
 }
 

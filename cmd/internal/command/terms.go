@@ -1,6 +1,7 @@
 package command
 
 import (
+	"io"
 	"iter"
 
 	"github.com/spf13/pflag"
@@ -66,13 +67,14 @@ func (o *termsOptions) run(j Job, args []string) error {
 	})
 	// A call costs as much as a small term does, so one writes many, unless each needs a record.
 	rows := func(c *Call) error {
+		var t term.Term
+		text := Text{Symbols: uint64(n), Write: func(out io.Writer) error { return c.Writer.Term(out, t, parser.Plain) }}
 		for symbols := Count(0); symbols < symbolsPerCall; symbols += n {
-			var t term.Term
 			t, more = next()
 			if !more {
 				return c.Meter.Err()
 			}
-			err := c.Out.Result(c.wholeText(t, parser.Plain), "")
+			err := c.Out.Result(text, "")
 			if err != nil || c.Setup.Records {
 				return err
 			}

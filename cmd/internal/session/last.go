@@ -15,8 +15,22 @@ type lastResult struct {
 }
 
 func (o *output) Remember(t term.Term, later func(*command.Call, term.Term) (term.Term, error)) {
-	if s := o.job.session; s.conversing {
-		s.last = &lastResult{o.call.Store.Freeze(t), later}
+	s := o.job.session
+	if !s.conversing {
+		return
+	}
+	o.last = &lastResult{o.call.Store.Freeze(t), later}
+	if o.page == o.job.page { // no other worker is ahead of this one
+		s.last, o.last = o.last, nil
+	}
+}
+
+// handOnLast makes the last result of a worker's run the session's, when its turn comes.
+func (o *output) handOnLast() {
+	if last := o.last; last != nil {
+		s := o.job.session
+		o.page.InOrder(func() { s.last = last })
+		o.last = nil
 	}
 }
 

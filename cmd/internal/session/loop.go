@@ -3,6 +3,7 @@ package session
 import (
 	"errors"
 	"io"
+	"strings"
 
 	"skiff/cmd/internal/files"
 	"skiff/parser"
@@ -44,7 +45,7 @@ func (j *job) read(in *input, r io.Reader) {
 			j.obey(in, src)
 		case src.Kind == parser.Definition && j.inv.plan.Searches && in.last:
 			held = new(st)
-		case j.runsAlone(src):
+		case j.runsAlone(in, src):
 			j.runAlone(st)
 		default:
 			j.pool.Add(st, len(src.Text)+1)
@@ -82,9 +83,11 @@ func (j *job) admit(in *input, src parser.Source) statement {
 	return statement{src: src, ordinal: j.terms, quiet: in.quiet}
 }
 
-func (j *job) runsAlone(src parser.Source) bool {
+func (j *job) runsAlone(in *input, src parser.Source) bool {
 	big := int64(len(src.Text)) > j.share()/8
-	return src.Kind == parser.Definition || j.session.conversing || j.inv.plan.Document || j.inv.plan.Searches || big
+	// A person waits for each answer, and _ for the one before it.
+	waits := j.session.conversing && (in.origin != script || strings.Contains(src.Text, "_"))
+	return src.Kind == parser.Definition || waits || j.inv.plan.Document || j.inv.plan.Searches || big
 }
 
 // endOfInput deals with err, which has ended the scan of in.

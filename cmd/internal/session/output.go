@@ -22,6 +22,7 @@ type output struct {
 	call    *command.Call
 	clock   *clock
 	scratch []byte
+	last    *lastResult // of a run in the pool, until its end
 
 	// These belong to the statement in hand.
 	job       *job

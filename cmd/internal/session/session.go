@@ -75,7 +75,7 @@ type Session struct {
 	noted    map[string]bool // the subjects of the notes so far
 
 	// These belong to the REPL, or to a script that is run as if typed into it.
-	conversing bool        // statements run one by one, and may use _
+	conversing bool        // statements may use _
 	prompt     *invocation // what a bare term gets, with the settings so far
 	last       *lastResult
 	learning   learning

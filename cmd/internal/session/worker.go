@@ -59,6 +59,7 @@ func (w *worker) workFor(j *job) batch.Work[statement] {
 		for _, st := range run {
 			w.run(j, page, st)
 		}
+		w.out.handOnLast()
 	}
 }
 
